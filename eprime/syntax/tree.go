@@ -108,7 +108,7 @@ type (
 	}
 
 	// IntLit is an integer. It is negative only for -9223372036854775808, whose
-	// digits alone do not fit, and among the cells that [Row.Elem] returns.
+	// digits alone do not fit, and among the cells that [Row.Elems] returns.
 	IntLit struct {
 		exprNode
 		Value int64
@@ -184,6 +184,8 @@ type (
 		Values []int64
 		Bool   bool
 		Index  Expr
+
+		cellsAt int
 	}
 
 	// Annotated is "X : `Domain`", which states the type of an empty matrix.

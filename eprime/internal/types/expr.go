@@ -10,7 +10,7 @@
 //
 // Forms that only abbreviate others are rewritten here, so that later passes
 // never meet them: min(a, b) becomes min([a, b]); m[i] on a deeper matrix
-// becomes a slice; toInt and makeTable vanish; if over decision variables
+// becomes a slice; toInt becomes a sum of one term; makeTable vanishes; if over decision variables
 // becomes an indexed literal; equality of matrices becomes lexicographic
 // orders; a letting over decision variables, or of a matrix domain, is put in
 // place of its name; and sum, and, or over a comprehension become quantifiers.
@@ -95,6 +95,10 @@ type Expr struct {
 	Decision bool
 	// Partial is set unless the node is certain to be defined. A Boolean is always defined.
 	Partial bool
+
+	// Memo numbers, from 1, the constant nodes that cost enough to be worth
+	// remembering between iterations.
+	Memo int32
 
 	Slot  int
 	Int   int64

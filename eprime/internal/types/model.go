@@ -70,6 +70,7 @@ type Model struct {
 	Search      Search
 
 	Warnings []*diag.Diagnostic
+	Memos    int32 // the highest Expr.Memo
 
 	names map[string]*Symbol // all but the locals
 }

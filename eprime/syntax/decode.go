@@ -1,0 +1,131 @@
+package syntax
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/eprime-go/toolchain/eprime/diag"
+)
+
+const (
+	maxFileSize = 256 << 20
+	sniffSize   = 512
+)
+
+// ReadFile reads and decodes the file at path.
+func ReadFile(ctx context.Context, path string) (*diag.File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, readError(path, err)
+	}
+	defer file.Close()
+	return Read(ctx, path, file)
+}
+
+// Read reads r to its end and decodes it. It gives up when ctx ends, even if r is blocked.
+func Read(ctx context.Context, name string, r io.Reader) (*diag.File, error) {
+	type result struct {
+		data []byte
+		err  error
+	}
+	done := make(chan result, 1)
+	go func() {
+		data, err := readText(r)
+		done <- result{data, err}
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	case read := <-done:
+		if read.err != nil {
+			return nil, readError(name, read.err)
+		}
+		return Decode(name, read.data)
+	}
+}
+
+// readText stops early at what cannot be text, so that an endless device is refused at once.
+func readText(r io.Reader) ([]byte, error) {
+	head, err := io.ReadAll(io.LimitReader(r, sniffSize))
+	if err != nil || len(head) < sniffSize || bytes.Contains(head, []byte{0, 0, 0, 0}) {
+		return head, err
+	}
+	return io.ReadAll(io.MultiReader(bytes.NewReader(head), io.LimitReader(r, maxFileSize)))
+}
+
+func readError(name string, err error) error {
+	var pathError *fs.PathError
+	if errors.As(err, &pathError) {
+		return diag.FileErrorf(name, "cannot read this file: %v", pathError.Err).Wrap(err)
+	}
+	return diag.FileErrorf(name, "cannot read this file: %w", err)
+}
+
+// Decode turns the bytes of a file into text with "\n" line ends. It reads
+// UTF-8, UTF-16 and Windows-1252, and drops a byte-order mark.
+func Decode(name string, data []byte) (*diag.File, error) {
+	if len(data) > maxFileSize {
+		return nil, diag.FileErrorf(name, "this file is larger than the limit of %d MB", maxFileSize>>20)
+	}
+	if order, ok := utf16Order(data); ok {
+		decoded, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
+		if err != nil {
+			return nil, diag.FileErrorf(name, "this file is not valid UTF-16")
+		}
+		data = decoded
+	}
+	text := strings.TrimPrefix(string(data), "\ufeff")
+	if isBinary(text) {
+		return nil, diag.FileErrorf(name, "this is a binary file, not text").Help("save the file as plain text")
+	}
+	if !utf8.ValidString(text) {
+		text = repairLegacyBytes(text)
+	}
+	if strings.Contains(text, "\r") {
+		text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	}
+	return diag.NewFile(name, strings.TrimRight(text, "\x1a")), nil
+}
+
+// isBinary looks for a zero byte outside comments, since a comment may hold any bytes.
+func isBinary(text string) bool {
+	for line := range strings.Lines(text[:min(len(text), 16*sniffSize)]) {
+		if code, _, _ := strings.Cut(line, "$"); strings.Contains(code, "\x00") {
+			return true
+		}
+	}
+	return false
+}
+
+func utf16Order(data []byte) (unicode.Endianness, bool) {
+	switch {
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), len(data) >= 4 && data[0] != 0 && data[1] == 0 && data[2] != 0 && data[3] == 0:
+		return unicode.LittleEndian, true
+	case bytes.HasPrefix(data, []byte{0xfe, 0xff}), len(data) >= 4 && data[0] == 0 && data[1] != 0 && data[2] == 0 && data[3] != 0:
+		return unicode.BigEndian, true
+	}
+	return unicode.LittleEndian, false
+}
+
+// repairLegacyBytes keeps what is UTF-8, because pasting mixes encodings within a file.
+func repairLegacyBytes(text string) string {
+	var repaired strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError && size == 1 {
+			r = charmap.Windows1252.DecodeByte(text[0])
+		}
+		repaired.WriteRune(r)
+		text = text[size:]
+	}
+	return repaired.String()
+}
