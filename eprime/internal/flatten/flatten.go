@@ -1,0 +1,209 @@
+// Package flatten unrolls a bound model into a flat problem.
+//
+// Constant subexpressions go to the evaluator. A matrix of decision expressions
+// is a value.Matrix whose cells are flat.Refs, so slices and built-ins that
+// only move cells need no second implementation.
+//
+// Undefinedness is handled in one place: a partial operation pushes the
+// condition for being defined on a stack and yields some value regardless; the
+// nearest enclosing Boolean takes the conditions off and is their conjunction
+// with its own result.
+package flatten
+
+import (
+	"context"
+	"slices"
+
+	"github.com/eprime-go/toolchain/eprime/diag"
+	"github.com/eprime-go/toolchain/eprime/internal/eval"
+	"github.com/eprime-go/toolchain/eprime/internal/types"
+	"github.com/eprime-go/toolchain/eprime/value"
+	"github.com/eprime-go/toolchain/internal/flat"
+)
+
+// A variable costs about this much before any constraint mentions it.
+const bytesPerVariable = 100
+
+type flattener struct {
+	p        *flat.Problem
+	ev       *eval.Evaluator
+	instance *types.Instance
+	finds    []value.Value // scalars and matrices of refs
+
+	conditions []flat.Ref // for the innermost Boolean to be defined
+	refs       []flat.Ref // stacks of operands
+	terms      []flat.Term
+	lifted     map[*value.Matrix]*value.Matrix
+	tables     map[*value.Matrix]*flat.Table
+
+	sites     sites
+	statement int
+	warnings  warnings
+}
+
+// Flatten returns the problem for an instance, and warnings about what unrolling revealed.
+func Flatten(ctx context.Context, instance *types.Instance, goal flat.Goal) (*flat.Problem, []*diag.Diagnostic, error) {
+	f := &flattener{
+		p: flat.New(goal), ev: eval.New(ctx, instance), instance: instance,
+		lifted: map[*value.Matrix]*value.Matrix{}, tables: map[*value.Matrix]*flat.Table{},
+	}
+	f.p.Watch(ctx)
+	f.p.Provenance.Describe = f.describe
+	for _, find := range instance.Finds {
+		f.declare(find)
+	}
+	for _, constraint := range instance.Constraints {
+		if f.ev.Err == nil {
+			f.post(constraint, nil)
+			f.statement++
+		}
+	}
+	if f.ev.Err == nil {
+		f.objective()
+		f.projection()
+	}
+	if f.ev.Err == nil && ctx.Err() != nil {
+		return nil, nil, eval.At(f.p.Provenance.Span(f.p.Origin), context.Cause(ctx))
+	}
+	return f.p, f.warnings.list(), f.ev.Err
+}
+
+func (f *flattener) declare(find types.Variable) {
+	count := value.CellCount(find.Index)
+	if !f.ev.Reserve(count*bytesPerVariable, find.Domain.Span) {
+		return
+	}
+	cells := make([]int64, count)
+	for k := 0; k < len(cells) && f.ev.Spend(1, find.Domain.Span); k++ {
+		if find.Base.IsEmpty() {
+			f.require(flat.False, &types.Expr{Span: find.Statement}, nil)
+			break
+		}
+		cells[k] = int64(f.p.Var(find.Base))
+	}
+	for _, cell := range cells {
+		f.p.Outputs = append(f.p.Outputs, flat.Ref(cell))
+	}
+	if len(find.Index) == 0 {
+		f.finds = append(f.finds, value.Int(cells[0]))
+	} else {
+		f.finds = append(f.finds, value.NewMatrix(value.KindInt, find.Index, cells).Value())
+	}
+}
+
+// post splits a constraint into the instances that a user would name, given the quantifier variables in bound.
+func (f *flattener) post(e *types.Expr, bound []int) {
+	switch {
+	case e.Op == types.OpAnd && e.Decision:
+		for _, arg := range e.Args {
+			f.post(arg, bound)
+		}
+	case e.Op == types.OpImplies && !e.Args[0].Decision:
+		if f.ev.Bool(e.Args[0]) {
+			f.post(e.Args[1], bound)
+		}
+	case e.Op == types.OpForAll && !slices.ContainsFunc(e.Loop.Generators, func(g types.Generator) bool { return g.Domain.Type.Dims > 0 }):
+		inner := bound
+		for _, g := range e.Loop.Generators {
+			inner = append(inner, g.Slot)
+		}
+		if !f.ev.Each(e.Loop, func() bool { f.post(e.Args[0], inner); return true }) {
+			f.require(flat.False, e, bound)
+		}
+	default:
+		f.p.Origin, f.warnings.outOfRange = 0, nil
+		f.require(f.boolean(e), e, bound)
+	}
+}
+
+func (f *flattener) require(r flat.Ref, e *types.Expr, bound []int) {
+	f.checkOverflow(e)
+	if r == flat.True || f.p.Goal != flat.GoalExplain && r != flat.False && f.p.IsPosted(r) {
+		return
+	}
+	f.p.Origin = f.origin(e, bound)
+	if r == flat.False {
+		f.warnings.alwaysFalse(f.ev, e, bound)
+	}
+	if f.p.Goal == flat.GoalExplain {
+		selector := f.p.Var(value.Booleans())
+		f.p.Assumptions = append(f.p.Assumptions, flat.Constraint{Ref: selector, Origin: f.p.Origin})
+		r = f.p.Implies(selector, r)
+	}
+	f.p.Post(r)
+}
+
+func (f *flattener) checkOverflow(e *types.Expr) {
+	if f.p.Overflowed && f.ev.Err == nil {
+		f.ev.Fail(diag.Errorf(e.Span, "overflow: %s may not fit in a 64-bit integer", e.Span.Excerpt(excerptLength)).
+			Help("give its variables smaller domains"))
+	}
+}
+
+func (f *flattener) objective() {
+	objective := f.instance.Objective
+	if objective == nil {
+		return
+	}
+	f.p.Maximising = objective.Maximising
+	for _, term := range objective.Terms {
+		r := f.integer(term)
+		if objective.Maximising {
+			r = f.p.Scale(r, -1, 0)
+		}
+		f.require(f.defined(0, flat.True), term, nil)
+		if f.statement++; f.p.Goal != flat.GoalExplain {
+			f.p.Objectives = append(f.p.Objectives, r)
+		}
+	}
+}
+
+// projection lists what `branching on` names. Being undefined counts as one more value of an item.
+func (f *flattener) projection() {
+	search := f.instance.Search
+	f.p.Branching, f.p.Heuristic = search.Projected, search.Heuristic
+	if !search.Projected {
+		f.p.Projection = f.p.Outputs
+	}
+	for _, item := range search.Branching {
+		var refs []flat.Ref
+		if item.Type.IsScalar() {
+			refs = []flat.Ref{f.integer(item)}
+		} else if m, ok := f.matrix(item); ok {
+			refs = refsOf(m)
+		}
+		if defined := f.defined(0, flat.True); defined != flat.True {
+			for k, r := range refs {
+				refs[k] = f.p.If(defined, r, flat.False)
+			}
+			refs = append(refs, defined)
+		}
+		f.checkOverflow(item)
+		f.p.Projection = append(f.p.Projection, refs...)
+	}
+}
+
+// need records a condition for the value being built to be defined.
+func (f *flattener) need(condition flat.Ref) {
+	if condition != flat.True {
+		f.conditions = append(f.conditions, condition)
+	}
+}
+
+// undefined records that the value being built is never defined, and returns a stand-in for it.
+func (f *flattener) undefined() flat.Ref {
+	f.need(flat.False)
+	return flat.False
+}
+
+// defined returns r joined with the conditions recorded since mark, and removes those.
+func (f *flattener) defined(mark int, r flat.Ref) flat.Ref {
+	if len(f.conditions) > mark {
+		f.conditions = append(f.conditions, r)
+		r = f.p.And(f.conditions[mark:]...)
+		f.conditions = f.conditions[:mark]
+	}
+	return r
+}
+
+const excerptLength = 60

@@ -1,0 +1,101 @@
+package flatten
+
+import (
+	"github.com/eprime-go/toolchain/eprime/internal/types"
+	"github.com/eprime-go/toolchain/internal/flat"
+)
+
+// integer returns an integer, or a Boolean as 0 or 1.
+func (f *flattener) integer(e *types.Expr) flat.Ref {
+	switch {
+	case !e.Decision:
+		return f.p.Const(f.constant(e))
+	case e.Type.Bool:
+		return f.boolean(e)
+	case e.Op == types.OpFind:
+		return flat.Ref(f.finds[e.Slot].Int())
+	case e.Op == types.OpIndex:
+		return f.cell(e)
+	}
+	r := f.operation(e)
+	f.checkOverflow(e)
+	return r
+}
+
+func (f *flattener) constant(e *types.Expr) int64 {
+	n, ok := f.ev.Int(e)
+	if !ok {
+		f.undefined()
+		return 0
+	}
+	return n
+}
+
+func (f *flattener) operation(e *types.Expr) flat.Ref {
+	p := f.p
+	switch e.Op {
+	case types.OpAdd, types.OpNeg, types.OpSum:
+		mark := len(f.terms)
+		constant := f.addTerms(e, 1)
+		r := p.Linear(f.terms[mark:], constant)
+		f.terms = f.terms[:mark]
+		return r
+	case types.OpMul:
+		product := f.integer(e.Args[0])
+		for _, factor := range e.Args[1:] {
+			product = p.Mul(product, f.integer(factor))
+		}
+		return product
+	case types.OpAbs:
+		return p.Abs(f.integer(e.Args[0]))
+	case types.OpCall:
+		return f.call(e)
+	case types.OpCatchUndef:
+		mark := len(f.conditions)
+		r := f.integer(e.Args[0])
+		defined := f.defined(mark, flat.True)
+		fallback, ok := f.ev.Int(e.Args[1])
+		if !ok {
+			f.need(defined)
+			return r
+		}
+		return p.If(defined, r, p.Const(fallback))
+	}
+	a, b := f.integer(e.Args[0]), f.integer(e.Args[1])
+	if e.Op == types.OpPow {
+		f.need(p.And(p.In(b, flat.AtLeast(0)), p.And(p.Is(a, 0), p.Is(b, 0)).Not()))
+		return p.Pow(a, b)
+	}
+	f.need(p.Is(b, 0).Not())
+	if e.Op == types.OpDiv {
+		return p.Div(a, b)
+	}
+	return p.Mod(a, b)
+}
+
+// addTerms pushes coef*e on f.terms, making no node for inner sums, and returns its constant part.
+func (f *flattener) addTerms(e *types.Expr, coef int64) (constant int64) {
+	p := f.p
+	switch {
+	case !e.Decision:
+		return p.Times(coef, f.constant(e))
+	case e.Op == types.OpNeg:
+		return f.addTerms(e.Args[0], p.Times(coef, -1))
+	case e.Op == types.OpAdd:
+		for _, arg := range e.Args {
+			constant = p.Add(constant, f.addTerms(arg, coef))
+		}
+	case e.Op == types.OpSum:
+		if !f.ev.Each(e.Loop, func() bool { constant = p.Add(constant, f.addTerms(e.Args[0], coef)); return true }) {
+			f.undefined()
+		}
+	case e.Op == types.OpMul && len(e.Args) == 2 && !e.Args[0].Decision:
+		return f.addTerms(e.Args[1], p.Times(coef, f.constant(e.Args[0])))
+	case e.Op == types.OpMul && len(e.Args) == 2 && !e.Args[1].Decision:
+		return f.addTerms(e.Args[0], p.Times(coef, f.constant(e.Args[1])))
+	default:
+		r := f.integer(e)
+		f.terms = append(f.terms, flat.Term{Ref: r, Coef: coef})
+	}
+	return constant
+}

@@ -1,0 +1,70 @@
+package flatten
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/eprime-go/toolchain/eprime/internal/eval"
+	"github.com/eprime-go/toolchain/eprime/internal/types"
+	"github.com/eprime-go/toolchain/eprime/value"
+	"github.com/eprime-go/toolchain/internal/flat"
+)
+
+// sites runs parallel to the sites of the problem's provenance.
+type sites struct {
+	exprs   []*types.Expr
+	bound   [][]int
+	numbers map[*types.Expr]int
+	last    int
+}
+
+func (f *flattener) origin(e *types.Expr, bound []int) flat.Origin {
+	s, provenance := &f.sites, f.p.Provenance
+	if s.numbers == nil {
+		s.numbers = map[*types.Expr]int{}
+	}
+	if s.last >= len(s.exprs) || s.exprs[s.last] != e || provenance.Sites[s.last].Statement != f.statement {
+		var known bool
+		if s.last, known = s.numbers[e]; !known || provenance.Sites[s.last].Statement != f.statement || !slices.Equal(s.bound[s.last], bound) {
+			site := flat.Site{Span: e.Span, Statement: f.statement}
+			for _, slot := range bound {
+				site.Names = append(site.Names, f.instance.Locals[slot].Name)
+			}
+			s.last, s.numbers[e] = len(s.exprs), len(s.exprs)
+			s.exprs, s.bound, provenance.Sites = append(s.exprs, e), append(s.bound, slices.Clone(bound)), append(provenance.Sites, site)
+		}
+	}
+	return provenance.Record(s.last, s.bound[s.last], f.ev.Locals())
+}
+
+func (f *flattener) describe(origin flat.Origin) flat.Description {
+	site := f.p.Provenance.Site(origin)
+	e, bound := f.sites.exprs[site], f.sites.bound[site]
+	// A conflict is described after the time limit too. This repeats part of one instance's work.
+	ev := eval.New(context.Background(), f.instance)
+	for k, v := range f.p.Provenance.Values(origin) {
+		ev.SetLocal(bound[k], value.Int(v))
+	}
+	d := flat.Description{Span: e.Span}
+	for _, binding := range ev.Bindings(bound) {
+		d.Bindings = append(d.Bindings, value.Entry{Name: binding.Name, Value: binding.Value})
+	}
+	for _, reading := range ev.Readings(e, bound) {
+		d.Parameters = append(d.Parameters, reading.String())
+	}
+	e.Walk(func(e *types.Expr) bool {
+		if e.Op == types.OpFind {
+			find := f.instance.Finds[e.Slot]
+			text := fmt.Sprintf("%s : %v", find.Name, find.Base)
+			if len(find.Index) > 0 {
+				text = "each cell of " + text
+			}
+			if !slices.Contains(d.Domains, text) {
+				d.Domains = append(d.Domains, text)
+			}
+		}
+		return e.Decision
+	})
+	return d
+}

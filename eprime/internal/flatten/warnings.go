@@ -1,0 +1,66 @@
+package flatten
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/eprime-go/toolchain/eprime/diag"
+	"github.com/eprime-go/toolchain/eprime/internal/eval"
+	"github.com/eprime-go/toolchain/eprime/internal/types"
+)
+
+// warnings reports each constraint that is false whatever the variables are: once, with a count of its instances.
+type warnings struct {
+	// outOfRange is the last indexing by a constant that failed within the current instance.
+	outOfRange *types.Expr
+	found      []*diag.Diagnostic
+	counts     map[diag.Span]int
+}
+
+func (w *warnings) alwaysFalse(ev *eval.Evaluator, e *types.Expr, bound []int) {
+	if w.counts == nil {
+		w.counts = map[diag.Span]int{}
+	}
+	if w.counts[e.Span]++; w.counts[e.Span] > 1 || ev.Err != nil {
+		return
+	}
+	var bindings []string
+	for _, binding := range ev.Bindings(bound) {
+		bindings = append(bindings, binding.String())
+	}
+	when := ""
+	if len(bindings) > 0 {
+		when = " for " + strings.Join(bindings, ", ")
+	}
+	d := diag.Warningf(e.Span, "this can never hold%s, so there is no solution", when)
+	if index := w.missingCell(ev, e, bound); index != "" {
+		d = diag.Warningf(e.Span, "%s is out of range%s, which makes this constraint false", index, when)
+	}
+	w.found = append(w.found, d)
+}
+
+func (w *warnings) missingCell(ev *eval.Evaluator, e *types.Expr, bound []int) (name string) {
+	if w.outOfRange != nil {
+		if name = ev.Reference(w.outOfRange, bound); name == "" {
+			name = "an index of " + w.outOfRange.Span.Excerpt(excerptLength)
+		}
+	}
+	e.Walk(func(e *types.Expr) bool {
+		if name == "" && (e.Op == types.OpIndex || e.Op == types.OpSlice) && !e.Decision && ev.Reference(e, bound) != "" {
+			if _, defined := ev.Value(e); !defined {
+				name = ev.Reference(e, bound)
+			}
+		}
+		return name == ""
+	})
+	return name
+}
+
+func (w *warnings) list() []*diag.Diagnostic {
+	for _, d := range w.found {
+		if n := w.counts[d.Span]; n > 1 {
+			d.Message += fmt.Sprintf(" (%d instances in all)", n)
+		}
+	}
+	return w.found
+}

@@ -1,0 +1,117 @@
+package flat
+
+import (
+	"math"
+	"slices"
+
+	"github.com/eprime-go/toolchain/eprime/value"
+	"github.com/eprime-go/toolchain/internal/arith"
+)
+
+// MaxListed is the largest domain whose values may be listed one by one.
+const MaxListed = 4096
+
+// AtMost returns the integers up to c.
+func AtMost(c int64) value.Domain { return value.Range(math.MinInt64, c) }
+
+// AtLeast returns the integers from c on.
+func AtLeast(c int64) value.Domain { return value.Range(c, math.MaxInt64) }
+
+// Only returns the set of c alone.
+func Only(c int64) value.Domain { return value.Range(c, c) }
+
+// Image returns a set that holds scale*v + shift for each v in d, and no more if d is small. The values must fit.
+func Image(d value.Domain, scale, shift int64) value.Domain {
+	spread := scale != 1 && scale != -1
+	if spread && d.Size() <= MaxListed {
+		values := slices.Collect(d.Values())
+		for k, v := range values {
+			values[k] = scale*v + shift
+		}
+		return value.DomainOf(values...)
+	}
+	return mapRuns(d, func(run value.Interval) value.Interval {
+		a, b := scale*run.Lo+shift, scale*run.Hi+shift
+		return value.Interval{Lo: min(a, b), Hi: max(a, b)}
+	})
+}
+
+// Preimage returns the v in lo..hi for which scale*v + shift is in set. That must fit for all of them.
+func Preimage(set value.Domain, scale, shift, lo, hi int64) value.Domain {
+	a, b := scale*lo+shift, scale*hi+shift
+	return mapRuns(set.Intersect(value.Range(min(a, b), max(a, b))), func(run value.Interval) value.Interval {
+		if scale < 0 {
+			run.Lo, run.Hi = run.Hi, run.Lo
+		}
+		return value.Interval{Lo: arith.CeilDiv(run.Lo-shift, scale), Hi: arith.FloorDiv(run.Hi-shift, scale)}
+	})
+}
+
+func mapRuns(d value.Domain, change func(value.Interval) value.Interval) value.Domain {
+	if d.NumIntervals() == 1 {
+		run := change(d.Interval(0))
+		return value.Range(run.Lo, run.Hi)
+	}
+	runs := make([]value.Interval, d.NumIntervals())
+	for i := range runs {
+		runs[i] = change(d.Interval(i))
+	}
+	return value.UnionOf(runs...)
+}
+
+// Filter returns the values of the small set d that keep accepts.
+func Filter(d value.Domain, keep func(int64) bool) value.Domain {
+	var storage [8]value.Interval
+	runs := storage[:0]
+	for v := range d.Values() {
+		switch n := len(runs); {
+		case !keep(v):
+		case n > 0 && runs[n-1].Hi == v-1:
+			runs[n-1].Hi = v
+		default:
+			runs = append(runs, value.Interval{Lo: v, Hi: v})
+		}
+	}
+	if len(runs) == 1 {
+		return value.Range(runs[0].Lo, runs[0].Hi)
+	}
+	return value.UnionOf(runs...)
+}
+
+// AppendRuns appends the ends of the fewest ranges that, within domain, hold exactly the values of set.
+// Each end is a value of domain.
+func AppendRuns(ends []int64, set, domain value.Domain) []int64 {
+	start := len(ends)
+	for i := range set.NumIntervals() {
+		run := set.Interval(i)
+		lo, ok := domain.Ceiling(run.Lo)
+		hi, _ := domain.Floor(run.Hi)
+		if !ok || lo > run.Hi {
+			continue
+		}
+		if n := len(ends); n > start {
+			if next, _ := domain.Ceiling(ends[n-1] + 1); next == lo {
+				ends[n-1] = hi
+				continue
+			}
+		}
+		ends = append(ends, lo, hi)
+	}
+	return ends
+}
+
+// UnionOfDomains returns a set that holds the values of all of refs. It drops the holes if they are very many.
+func (g *graph) UnionOfDomains(refs []Ref) value.Domain {
+	var runs []value.Interval
+	var previous value.Domain
+	for _, r := range refs {
+		if d := g.Domain(r); !d.Equal(previous) {
+			runs, previous = slices.AppendSeq(runs, d.Intervals()), d
+		}
+	}
+	union := value.UnionOf(runs...)
+	if union.NumIntervals() > MaxListed {
+		return value.Range(union.Min(), union.Max())
+	}
+	return union
+}

@@ -1,0 +1,153 @@
+package flat
+
+import (
+	"slices"
+
+	"github.com/eprime-go/toolchain/eprime/value"
+	"github.com/eprime-go/toolchain/internal/arith"
+)
+
+// Base returns the innermost integer of which r is a function by scaling, tables and comparisons alone.
+func (p *Problem) Base(r Ref) Ref {
+	for {
+		switch op, args := p.Op(r), p.Args(r); {
+		case op == OpMap, op == OpLinear && len(args) == 1:
+			r = args[0]
+		case op == OpIn && p.Op(args[0]) != OpLinear:
+			r = args[0]
+		default:
+			return r.Plain()
+		}
+	}
+}
+
+// ValueAt returns the value of r, a constant or a function of base, when base is v.
+func (p *Problem) ValueAt(r, base Ref, v int64) int64 {
+	if r.Plain() != base {
+		if c, ok := p.Constant(r); ok {
+			return c
+		}
+		v = p.applyUnary(r.Plain(), p.ValueAt(p.Args(r)[0], base, v))
+	}
+	if r.Negated() {
+		return 1 - v
+	}
+	return v
+}
+
+func (p *Problem) applyUnary(r Ref, v int64) int64 {
+	nums := p.Nums(r)
+	switch p.Op(r) {
+	case OpMap:
+		return p.Lookup(r, v)
+	case OpIn:
+		k, found := slices.BinarySearch(nums, v)
+		return int64(truth(found || k%2 == 1))
+	}
+	return nums[0]*v + nums[1]
+}
+
+// Lookup returns what the table r gives for v. A v that its operand cannot take reads as a neighbour.
+func (g *graph) Lookup(r Ref, v int64) int64 {
+	values := g.Nums(r)
+	k, _ := g.Domain(g.Args(r)[0]).Position(v)
+	return values[min(k, int64(len(values)-1))]
+}
+
+// Map returns f(x). The domain of x must have at most MaxListed values.
+func (p *Problem) Map(x Ref, f func(int64) int64) Ref {
+	if c, ok := p.Constant(x); ok {
+		return p.Const(f(c))
+	}
+	base := p.Base(x)
+	if p.Domain(base).Size() > MaxListed {
+		base = x.Plain()
+	}
+	domain := p.Domain(base)
+	inputs := slices.AppendSeq(make([]int64, 0, domain.Size()), domain.Values())
+	outputs := make([]int64, len(inputs))
+	for k, v := range inputs {
+		outputs[k] = f(p.ValueAt(x, base, v))
+	}
+	image := value.DomainOf(outputs...)
+	if !image.IsFinite() {
+		p.Overflowed = true
+	}
+	if _, fits := arith.Sub(image.Max(), image.Min()); fits && image.Size() <= 2 {
+		k := -1
+		high := p.In(base, Filter(domain, func(int64) bool { k++; return outputs[k] == image.Max() }))
+		return p.Scale(high, image.Max()-image.Min(), image.Min())
+	}
+	if scale, shift, ok := fitLine(inputs, outputs); ok && p.Op(base) != OpLinear {
+		return p.Scale(base, scale, shift)
+	}
+	return p.integer(OpMap, []Ref{base}, outputs, func() value.Domain { return image })
+}
+
+// fitLine returns the line through all the points, if there is one and it is far from overflow.
+func fitLine(inputs, outputs []int64) (scale, shift int64, ok bool) {
+	const modest = 1 << 30
+	for k := range inputs {
+		if max(inputs[k], outputs[k]) > modest || min(inputs[k], outputs[k]) < -modest {
+			return 0, 0, false
+		}
+	}
+	scale = (outputs[1] - outputs[0]) / (inputs[1] - inputs[0])
+	shift = outputs[0] - scale*inputs[0]
+	for k := range inputs {
+		if scale*inputs[k]+shift != outputs[k] {
+			return 0, 0, false
+		}
+	}
+	return scale, shift, true
+}
+
+// commonBase returns the one small integer of which all of args are functions.
+func (p *Problem) commonBase(args ...Ref) (base Ref, ok bool) {
+	for _, arg := range args {
+		if _, constant := p.Constant(arg); constant {
+			continue
+		}
+		if b := p.Base(arg); base == False {
+			base = b
+		} else if b != base {
+			return False, false
+		}
+	}
+	return base, p.Domain(base).Size() <= MaxListed
+}
+
+// mapPair returns f(a, b) as a table, if both are functions of one small integer.
+func (p *Problem) mapPair(a, b Ref, f func(a, b int64) int64) (Ref, bool) {
+	base, ok := p.commonBase(a, b)
+	if !ok {
+		return False, false
+	}
+	return p.Map(base, func(v int64) int64 { return f(p.ValueAt(a, base, v), p.ValueAt(b, base, v)) }), true
+}
+
+// Cases returns whichever of the results belongs to the value of x, whose domain must be small.
+func (p *Problem) Cases(x Ref, result func(int64) Ref) Ref {
+	domain := p.Domain(x)
+	cells := make([]Ref, 0, domain.Size())
+	for v := range domain.Values() {
+		cells = append(cells, result(v))
+	}
+	return p.Element([]Ref{p.Position(x, domain)}, []int64{0, int64(len(cells) - 1)}, cells)
+}
+
+// Position returns how many values of index lie below x, where x is one of them.
+func (p *Problem) Position(x Ref, index value.Domain) Ref {
+	if !index.HasHoles() {
+		return p.Linear([]Term{{x, 1}, {p.Const(index.Min()), -1}}, 0)
+	}
+	if p.Domain(x).Size() <= MaxListed {
+		return p.Map(x, func(v int64) int64 { k, _ := index.Position(v); return k })
+	}
+	terms := []Term{{x, 1}, {p.Const(index.Min()), -1}}
+	for i := 1; i < index.NumIntervals(); i++ {
+		from := index.Interval(i).Lo
+		terms = append(terms, Term{p.In(x, AtLeast(from)), index.Interval(i-1).Hi + 1 - from})
+	}
+	return p.Linear(terms, 0)
+}
