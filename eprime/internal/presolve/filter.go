@@ -1,0 +1,162 @@
+package presolve
+
+import (
+	"context"
+
+	"github.com/eprime-go/toolchain/eprime/value"
+	"github.com/eprime-go/toolchain/internal/budget"
+	"github.com/eprime-go/toolchain/internal/flat"
+)
+
+// Bounds can creep one value at a time, as in x < y, y < x, so the work is capped.
+const (
+	filterWorkPerNode = 30
+	filterWorkBase    = 200_000
+	maxHoles          = 2048
+)
+
+// filter narrows the domain of every node, up and down the graph, until nothing changes.
+type filter struct {
+	p       *flat.Problem
+	uses    []int32
+	domains []value.Domain // by node; nil until run
+	failed  bool
+
+	parentsAt []int32
+	parents   []int32
+	queue     []int32
+	queued    []bool
+	current   int32
+	work      int
+	meter     budget.Meter
+}
+
+func newFilter(ctx context.Context, p *flat.Problem) *filter {
+	return &filter{p: p, uses: p.Uses(), meter: budget.NewMeter(ctx), failed: p.Unsatisfiable()}
+}
+
+func (f *filter) run() {
+	p := f.p
+	f.domains, f.queued = make([]value.Domain, p.Len()), make([]bool, p.Len())
+	for n := range f.domains {
+		f.domains[n] = p.Domain(flat.RefOf(n))
+	}
+	f.linkParents()
+	for _, c := range p.Constraints {
+		f.fix(c.Ref, true)
+	}
+	f.work = filterWorkBase + filterWorkPerNode*p.Size()
+	for len(f.queue) > 0 {
+		batch := f.queue
+		f.queue = nil
+		for _, n := range batch {
+			r := flat.RefOf(int(n))
+			cost := 1 + len(p.Args(r)) + len(p.Nums(r))/4
+			if f.work -= cost; f.failed || f.work < 0 || f.meter.Spend(cost) != nil {
+				return
+			}
+			f.queued[n], f.current = false, n
+			f.revise(r)
+		}
+	}
+}
+
+func (f *filter) linkParents() {
+	p := f.p
+	f.parentsAt = make([]int32, p.Len()+2)
+	eachEdge := func(visit func(child, parent int)) {
+		for n, uses := range f.uses {
+			if uses > 0 {
+				for _, arg := range p.Args(flat.RefOf(n)) {
+					if p.Op(arg) != flat.OpConst {
+						visit(arg.Node(), n)
+					}
+				}
+			}
+		}
+	}
+	eachEdge(func(child, _ int) { f.parentsAt[child+2]++ })
+	for n := 2; n < len(f.parentsAt); n++ {
+		f.parentsAt[n] += f.parentsAt[n-1]
+	}
+	f.parents = make([]int32, f.parentsAt[len(f.parentsAt)-1])
+	eachEdge(func(child, parent int) {
+		f.parents[f.parentsAt[child+1]] = int32(parent)
+		f.parentsAt[child+1]++
+	})
+}
+
+// domain returns what is known of r.
+func (f *filter) domain(r flat.Ref) value.Domain {
+	if f.domains == nil {
+		return f.p.Domain(r)
+	}
+	d := f.domains[r.Node()]
+	if r.Negated() {
+		return value.Range(1-d.Max(), 1-d.Min())
+	}
+	return d
+}
+
+func (f *filter) bounds(r flat.Ref) (lo, hi int64) {
+	d := &f.domains[r.Node()]
+	if r.Negated() {
+		return 1 - d.Max(), 1 - d.Min()
+	}
+	return d.Min(), d.Max()
+}
+
+// is reports whether the Boolean r is known to be true.
+func (f *filter) is(r flat.Ref) bool {
+	if f.domains == nil {
+		return f.p.IsPosted(r)
+	}
+	lo, _ := f.bounds(r)
+	return lo == 1
+}
+
+func (f *filter) fix(r flat.Ref, truth bool) {
+	if !f.is(r.NotIf(!truth)) {
+		f.narrow(r.NotIf(!truth), flat.Only(1))
+	}
+}
+
+func (f *filter) between(r flat.Ref, lo, hi int64) {
+	if oldLo, oldHi := f.bounds(r); lo > oldLo || hi < oldHi {
+		f.narrow(r, value.Range(lo, hi))
+	}
+}
+
+func (f *filter) narrow(r flat.Ref, allowed value.Domain) {
+	if r.Negated() {
+		allowed = flat.Image(allowed.Intersect(value.Range(0, 1)), -1, 1)
+	}
+	n := int32(r.Node())
+	old := f.domains[n]
+	narrowed := old.Intersect(allowed)
+	if narrowed.IsEmpty() {
+		f.failed = true
+		return
+	}
+	if narrowed.NumIntervals() > maxHoles {
+		narrowed = old.Intersect(value.Range(narrowed.Min(), narrowed.Max()))
+	}
+	if narrowed.Equal(old) {
+		return
+	}
+	f.domains[n] = narrowed
+	if n != f.current {
+		f.enqueue(n)
+	}
+	parents := f.parents[f.parentsAt[n]:f.parentsAt[n+1]]
+	f.work -= len(parents) / 4
+	for _, parent := range parents {
+		f.enqueue(parent)
+	}
+}
+
+func (f *filter) enqueue(n int32) {
+	if !f.queued[n] {
+		f.queued[n], f.queue = true, append(f.queue, n)
+	}
+}

@@ -1,0 +1,279 @@
+package presolve
+
+import (
+	"math"
+	"slices"
+
+	"github.com/eprime-go/toolchain/eprime/value"
+	"github.com/eprime-go/toolchain/internal/arith"
+	"github.com/eprime-go/toolchain/internal/flat"
+)
+
+// revise narrows a node from its operands, and its operands from it.
+func (f *filter) revise(r flat.Ref) {
+	args := f.p.Args(r)
+	switch op := f.p.Op(r); op {
+	case flat.OpLinear:
+		f.linear(r, args)
+	case flat.OpHold:
+		f.equate(r, args[0])
+	case flat.OpMap:
+		f.table(r, args[0])
+	case flat.OpMul:
+		f.product(r, args[0], args[1])
+	case flat.OpMin, flat.OpMax:
+		f.extreme(r, args, op == flat.OpMax)
+	case flat.OpElement:
+		f.element(r)
+	case flat.OpIn:
+		f.comparison(r, args[0])
+	case flat.OpAnd:
+		f.conjunction(r, args)
+	case flat.OpXor:
+		f.parity(r, args[0], args[1])
+		f.parity(args[0], args[1], r)
+		f.parity(args[1], r, args[0])
+	default:
+		if op.IsGlobal() && f.is(r) {
+			f.global(r, args)
+		}
+	}
+}
+
+func (f *filter) equate(a, b flat.Ref) {
+	f.narrow(a, f.domain(b))
+	f.narrow(b, f.domain(a))
+}
+
+func (f *filter) linear(r flat.Ref, args []flat.Ref) {
+	coefs := f.p.Nums(r)
+	termBounds := func(k int) (lo, hi int64) {
+		lo, hi = f.bounds(args[k])
+		return min(lo*coefs[k], hi*coefs[k]), max(lo*coefs[k], hi*coefs[k])
+	}
+	lo, hi := coefs[len(args)], coefs[len(args)]
+	open, last := 0, 0
+	for k := range args {
+		a, b := termBounds(k)
+		if lo, hi = lo+a, hi+b; a != b {
+			open, last = open+1, k
+		}
+	}
+	if _, fits := arith.Sub(hi, lo); !fits {
+		return
+	}
+	if open == 1 {
+		a, _ := termBounds(last)
+		if rest, fits := arith.Sub(lo, a); fits {
+			x := f.domain(args[last])
+			f.narrow(r, flat.Image(x, coefs[last], rest))
+			f.narrow(args[last], flat.Preimage(f.domain(r), coefs[last], rest, x.Min(), x.Max()))
+		}
+		return
+	}
+	f.between(r, lo, hi)
+	least, most := f.bounds(r)
+	if f.failed || least == lo && most == hi {
+		return
+	}
+	for k, arg := range args {
+		a, b := f.bounds(arg)
+		size := max(coefs[k], -coefs[k])
+		rise, fall := min((most-lo)/size, b-a), min((hi-least)/size, b-a)
+		if coefs[k] < 0 {
+			rise, fall = fall, rise
+		}
+		f.between(arg, b-fall, a+rise)
+	}
+}
+
+func (f *filter) table(r, x flat.Ref) {
+	allowed, outputs, inputs := f.domain(r), f.p.Nums(r), f.domain(x)
+	var reached []int64
+	k := -1
+	f.narrow(x, flat.Filter(f.p.Domain(x), func(v int64) bool {
+		k++
+		if !inputs.Contains(v) || !allowed.Contains(outputs[k]) {
+			return false
+		}
+		reached = append(reached, outputs[k])
+		return true
+	}))
+	f.narrow(r, value.DomainOf(reached...))
+}
+
+func (f *filter) product(r, a, b flat.Ref) {
+	aLo, aHi := f.bounds(a)
+	bLo, bHi := f.bounds(b)
+	f.between(r, min(aLo*bLo, aLo*bHi, aHi*bLo, aHi*bHi), max(aLo*bLo, aLo*bHi, aHi*bLo, aHi*bHi))
+	lo, hi := f.bounds(r)
+	for range 2 {
+		if bLo > 0 {
+			f.between(a, min(arith.CeilDiv(lo, bLo), arith.CeilDiv(lo, bHi)), max(arith.FloorDiv(hi, bLo), arith.FloorDiv(hi, bHi)))
+		} else if lo > 0 && bLo == 0 {
+			f.between(b, 1, bHi)
+		}
+		a, b, aLo, aHi, bLo, bHi = b, a, bLo, bHi, aLo, aHi
+	}
+}
+
+func (f *filter) extreme(r flat.Ref, args []flat.Ref, largest bool) {
+	lo, hi := f.bounds(args[0])
+	for _, arg := range args {
+		if a, b := f.bounds(arg); largest {
+			lo, hi = max(lo, a), max(hi, b)
+		} else {
+			lo, hi = min(lo, a), min(hi, b)
+		}
+	}
+	f.between(r, lo, hi)
+	lo, hi = f.bounds(r)
+	for _, arg := range args {
+		if largest {
+			f.between(arg, math.MinInt64, hi)
+		} else {
+			f.between(arg, lo, math.MaxInt64)
+		}
+	}
+}
+
+func (f *filter) element(r flat.Ref) {
+	indices, cells := f.p.ElementParts(r)
+	ranges, result := f.p.Nums(r), f.domain(r)
+	supported := make([][]bool, len(indices))
+	for dim := range supported {
+		supported[dim] = make([]bool, ranges[2*dim+1]-ranges[2*dim]+1)
+	}
+	var reached []value.Interval
+	var only flat.Ref
+	var walk func(dim, at int) bool
+	walk = func(dim, at int) (found bool) {
+		if dim == len(indices) {
+			d := f.domain(cells[at])
+			if found = d.Overlaps(result); found {
+				reached, only = append(reached, value.Interval{Lo: d.Min(), Hi: d.Max()}), cells[at]
+			}
+			return found
+		}
+		lo, hi, index := ranges[2*dim], ranges[2*dim+1], f.domain(indices[dim])
+		for k := range supported[dim] {
+			if index.Overlaps(flat.Selects(lo+int64(k), lo, hi)) && walk(dim+1, at*len(supported[dim])+k) {
+				supported[dim][k], found = true, true
+			}
+		}
+		return found
+	}
+	walk(0, 0)
+	if f.narrow(r, value.UnionOf(reached...)); len(reached) == 1 {
+		f.equate(r, only)
+	}
+	for dim, index := range indices {
+		if lo, hi := ranges[2*dim], ranges[2*dim+1]; slices.Contains(supported[dim], false) {
+			var runs []value.Interval
+			for k, ok := range supported[dim] {
+				if ok {
+					runs = append(runs, flat.Selects(lo+int64(k), lo, hi).Interval(0))
+				}
+			}
+			f.narrow(index, value.UnionOf(runs...))
+		}
+	}
+}
+
+func (f *filter) comparison(r, x flat.Ref) {
+	if f.is(r) || f.is(r.Not()) {
+		f.narrow(x, f.p.Set(r.NotIf(!f.is(r))))
+		return
+	}
+	if set, d := f.p.Set(r), f.domain(x); !d.Overlaps(set) {
+		f.fix(r, false)
+	} else if d.SubsetOf(set) {
+		f.fix(r, true)
+	}
+}
+
+func (f *filter) conjunction(r flat.Ref, args []flat.Ref) {
+	open, last := 0, flat.False
+	for _, arg := range args {
+		switch {
+		case f.is(r):
+			f.fix(arg, true)
+		case f.is(arg.Not()):
+			f.fix(r, false)
+			return
+		case !f.is(arg):
+			open, last = open+1, arg
+		}
+	}
+	if open == 0 {
+		f.fix(r, true)
+	} else if open == 1 && f.is(r.Not()) {
+		f.fix(last, false)
+	}
+}
+
+// parity fixes r to a xor b, if both are known.
+func (f *filter) parity(r, a, b flat.Ref) {
+	if (f.is(a) || f.is(a.Not())) && (f.is(b) || f.is(b.Not())) {
+		f.fix(r, f.is(a) != f.is(b))
+	}
+}
+
+func (f *filter) global(r flat.Ref, args []flat.Ref) {
+	nums := f.p.Nums(r)
+	switch f.p.Op(r) {
+	case flat.OpAllDiff:
+		f.different(args, nums)
+	case flat.OpTable:
+		f.rows(args, f.p.TableOf(r))
+	case flat.OpCircuit:
+		for k, arg := range args {
+			f.narrow(arg, value.Range(nums[0], nums[0]+int64(len(args))-1).Minus(flat.Only(nums[0]+int64(k))))
+		}
+		f.different(args, nil)
+	case flat.OpInverse:
+		half := len(args) / 2
+		for k, arg := range args {
+			first := nums[1-k/half]
+			f.between(arg, first, first+int64(half)-1)
+		}
+	}
+}
+
+func (f *filter) different(args []flat.Ref, except []int64) {
+	var taken []int64
+	for _, arg := range args {
+		if lo, hi := f.bounds(arg); lo == hi && !slices.Contains(except, lo) {
+			taken = append(taken, lo)
+		}
+	}
+	gone := value.DomainOf(taken...)
+	f.failed = f.failed || gone.Size() < int64(len(taken))
+	for _, arg := range args {
+		if d := f.domain(arg); d.Min() != d.Max() && d.Overlaps(gone) {
+			f.narrow(arg, d.Minus(gone))
+		}
+	}
+}
+
+func (f *filter) rows(args []flat.Ref, table *flat.Table) {
+	f.work -= len(table.Cells) / 8
+	domains, supported := make([]value.Domain, len(args)), make([][]int64, len(args))
+	for k, arg := range args {
+		domains[k] = f.domain(arg)
+	}
+	for i := range table.Len() {
+		row, fits := table.Row(i), true
+		for k := 0; k < len(row) && fits; k++ {
+			fits = domains[k].Contains(row[k])
+		}
+		for k := 0; k < len(row) && fits; k++ {
+			if n := len(supported[k]); n == 0 || supported[k][n-1] != row[k] {
+				supported[k] = append(supported[k], row[k])
+			}
+		}
+	}
+	for k, arg := range args {
+		f.narrow(arg, value.DomainOf(supported[k]...))
+	}
+}

@@ -1,0 +1,63 @@
+package presolve
+
+import (
+	"github.com/eprime-go/toolchain/internal/flat"
+)
+
+// link says that a variable equals sign*to + shift.
+type link struct {
+	to          flat.Ref
+	sign, shift int64
+}
+
+// Links are followed in plain arithmetic, which is safe for values of this size.
+const maxUnified = 1 << 60
+
+// unify links the variables that a posted x = ±y + c or a <-> b ties together.
+func (r *rebuilder) unify() {
+	p := r.old
+	for n, uses := range r.filter.uses {
+		node := flat.RefOf(n)
+		args := p.Args(node)
+		if uses == 0 || len(args) != 2 || !r.unifiable(args[0]) || !r.unifiable(args[1]) {
+			continue
+		}
+		d, coefs := r.filter.domain(node), p.Nums(node)
+		switch {
+		case d.Min() != d.Max():
+		case p.Op(node) == flat.OpXor:
+			r.link(args[0], args[1], 1-2*d.Min(), d.Min())
+		case p.Op(node) == flat.OpLinear && coefs[0] == 1 && (coefs[1] == 1 || coefs[1] == -1):
+			r.link(args[0], args[1], -coefs[1], d.Min()-coefs[2])
+		}
+	}
+}
+
+func (r *rebuilder) unifiable(x flat.Ref) bool {
+	lo, hi := r.old.Bounds(x)
+	return r.old.Op(x) == flat.OpVar && lo > -maxUnified && hi < maxUnified && !x.Negated()
+}
+
+// link records x = sign*y + shift. The earlier variable stays.
+func (r *rebuilder) link(x, y flat.Ref, sign, shift int64) {
+	a, b := r.leader(x), r.leader(y)
+	if a.to == b.to {
+		return
+	}
+	sign, shift = a.sign*sign*b.sign, a.sign*(sign*b.shift+shift-a.shift)
+	if a.to > b.to {
+		r.links[a.to] = link{b.to, sign, shift}
+	} else {
+		r.links[b.to] = link{a.to, sign, -sign * shift}
+	}
+}
+
+func (r *rebuilder) leader(x flat.Ref) link {
+	first, ok := r.links[x]
+	if !ok {
+		return link{x, 1, 0}
+	}
+	rest := r.leader(first.to)
+	r.links[x] = link{rest.to, first.sign * rest.sign, first.sign*rest.shift + first.shift}
+	return r.links[x]
+}
