@@ -1,0 +1,189 @@
+package search
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/eprime-go/toolchain/backend/internal/cnf"
+	"github.com/eprime-go/toolchain/backend/internal/sat"
+	"github.com/eprime-go/toolchain/internal/flat"
+)
+
+// Conflicts without a solution before a subtree goes to the SAT solver. The
+// number falls each time that happens, and recovers while backtracking does well.
+const minPatience, maxPatience = 16, 20_000
+
+type decision struct {
+	lit    cnf.Lit
+	trail  int32 // its length before the decision
+	cursor int32 // everything earlier in the branching order was fixed then
+	last   bool  // the other branch is done, or given away
+}
+
+// backtracker lists the solutions under a cube by chronological backtracking,
+// so it needs no blocking clauses and its memory does not grow.
+type backtracker struct {
+	*propagator
+	pool *pool
+
+	cube      []cnf.Lit
+	decisions []decision
+	// The subtree under the first barren decisions has given no solution and no work to others.
+	barren    int
+	conflicts int
+	patience  int
+	oracle    sat.Solver
+	guide     cnf.Model // a solution that lies ahead
+	found     uint64
+}
+
+func (b *backtracker) explore(ctx context.Context, cube []cnf.Lit) error {
+	defer b.undo(len(b.trail))
+	b.cube, b.decisions, b.barren, b.conflicts, b.guide = cube, b.decisions[:0], 0, 0, nil
+	consistent := !slices.ContainsFunc(cube, func(l cnf.Lit) bool { return !b.assume(l) })
+	for steps := 1; ; steps++ {
+		if steps%256 == 0 {
+			if ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
+			b.share()
+		}
+		var err error
+		if !consistent {
+			if b.conflicts++; b.conflicts > b.patience && b.barren < len(b.decisions) {
+				if consistent, err = b.consultOracle(ctx); consistent {
+					continue
+				}
+			}
+		} else if l, cursor := b.choose(); l != 0 {
+			b.decisions = append(b.decisions, decision{lit: l, trail: int32(len(b.trail)), cursor: int32(cursor)})
+			consistent = b.assume(l)
+			continue
+		} else {
+			err = b.solution(ctx)
+		}
+		if err != nil || !b.retreat() {
+			return err
+		}
+		consistent = b.assume(b.decisions[len(b.decisions)-1].lit)
+	}
+}
+
+// choose returns a literal of the projected integer with the fewest values
+// left, or after those any open variable. The cursor runs through both.
+func (b *backtracker) choose() (best cnf.Lit, cursor int) {
+	const lookahead = 64
+	projection, holds := b.pool.encoding.Projection, b.holds
+	if n := len(b.decisions); n > 0 {
+		cursor = int(b.decisions[n-1].cursor)
+	}
+	fewest, seen := math.MaxInt, 0
+	for k := cursor; k < len(projection) && fewest > 2 && seen < lookahead; k++ {
+		x := &projection[k]
+		var first cnf.Lit
+		size := 0
+		for _, l := range x.Lits {
+			if !holds[l] && !holds[l^1] {
+				if size++; size == 1 {
+					first = l
+				}
+			}
+		}
+		switch {
+		case size == 0 && best == 0:
+			cursor = k + 1
+			continue
+		case size == 0:
+			continue
+		case x.Form == cnf.Order:
+			first, size = first.Not(), size+1
+		case x.Form == cnf.Binary:
+			first, size = first.Not(), 1<<min(size, 30)
+		}
+		if seen++; size < fewest {
+			best, fewest = first, size
+		}
+	}
+	for rest := b.pool.auxiliary; best == 0 && cursor-len(projection) < len(rest) && len(b.trail) < b.pool.variables; cursor++ {
+		if l := rest[cursor-len(projection)]; b.open(l) {
+			best = l
+			break
+		}
+	}
+	if best != 0 && b.guide != nil && !b.guide.Holds(best) {
+		best = best.Not()
+	}
+	return best, cursor
+}
+
+func (b *backtracker) projected(d decision) bool { return int(d.cursor) < len(b.pool.encoding.Projection) }
+
+func (b *backtracker) solution(ctx context.Context) error {
+	if b.guide == nil {
+		b.patience = min(maxPatience, b.patience+b.patience/8)
+	}
+	// One completion of the other variables is enough.
+	for len(b.decisions) > 0 && !b.projected(b.decisions[len(b.decisions)-1]) {
+		b.decisions = b.decisions[:len(b.decisions)-1]
+	}
+	b.found, b.barren, b.conflicts, b.guide = b.found+1, math.MaxInt, 0, nil
+	return b.pool.report(ctx, b.found, b.model)
+}
+
+// retreat turns the latest decision that has a branch left, and reports whether there is one.
+func (b *backtracker) retreat() bool {
+	n := len(b.decisions) - 1
+	for n >= 0 && b.decisions[n].last {
+		n--
+	}
+	if n < 0 {
+		return false
+	}
+	d := &b.decisions[n]
+	b.undo(int(d.trail))
+	d.lit, d.last, b.decisions, b.barren = d.lit.Not(), true, b.decisions[:n+1], min(b.barren, n+1)
+	return true
+}
+
+func (b *backtracker) path(depth int) []cnf.Lit {
+	lits := slices.Clone(b.cube)
+	for _, d := range b.decisions[:depth] {
+		lits = append(lits, d.lit)
+	}
+	return lits
+}
+
+// consultOracle goes back to the top of the barren subtree and reports whether
+// it holds a solution. If so, the search of it starts again, guided to that one.
+func (b *backtracker) consultOracle(ctx context.Context) (solvable bool, err error) {
+	if b.oracle == nil {
+		e := b.pool.encoding
+		if b.oracle, err = b.pool.config.solver(ctx, e, recipe{}); err != nil {
+			return false, err
+		}
+	}
+	if b.guide, err = b.oracle.Solve(ctx, b.path(b.barren)...); err != nil {
+		return false, err
+	}
+	b.undo(int(b.decisions[b.barren].trail))
+	b.decisions, b.conflicts = b.decisions[:b.barren], 0
+	if !b.pool.config.Disabled.Has(flat.Backtracking) {
+		b.patience = max(minPatience, b.patience/2)
+	}
+	return b.guide != nil, nil
+}
+
+// share gives the oldest open branch to an idle worker.
+func (b *backtracker) share() {
+	if !b.pool.hungry() {
+		return
+	}
+	for depth := range b.decisions {
+		if d := &b.decisions[depth]; !d.last && b.projected(*d) {
+			d.last, b.barren = true, max(b.barren, depth+1)
+			b.pool.put(append(b.path(depth), d.lit.Not()))
+			return
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package search
+
+import (
+	"context"
+	"slices"
+
+	"github.com/eprime-go/toolchain/backend/internal/cnf"
+	"github.com/eprime-go/toolchain/backend/internal/sat"
+)
+
+// Conflict is a set of assumptions, by their numbers, that cannot all hold.
+type Conflict struct {
+	Members []int
+	// Minimal is set if the rest can hold without any one of them.
+	Minimal bool
+}
+
+// Explain returns nil if all assumptions can hold. It first drops whole groups
+// of them, so that few groups remain, and then single ones. If ctx ends after
+// the first refutation, it returns the smallest conflict so far with the error.
+func Explain(ctx context.Context, e *cnf.Encoding, c Config, groups []int) (*Conflict, error) {
+	solver, err := c.solver(ctx, e, recipe{})
+	if err != nil {
+		return nil, err
+	}
+	s := shrinker{solver: solver, lits: e.Assumptions}
+	all := make([]int, len(groups))
+	for k := range all {
+		all[k] = k
+	}
+	if refuted, err := s.refute(ctx, all); !refuted {
+		return nil, err
+	}
+	// While groups are tried, each keeps all its members, since another choice of them may do.
+	whole := func() []int {
+		used := map[int]bool{}
+		for _, k := range s.core {
+			used[groups[k]] = true
+		}
+		return slices.DeleteFunc(slices.Clone(all), func(k int) bool { return !used[groups[k]] })
+	}
+	if err = s.dropEach(ctx, whole, func(k int) int { return groups[k] }); err == nil {
+		err = s.dropEach(ctx, func() []int { return s.core }, func(k int) int { return k })
+	}
+	return &Conflict{s.core, err == nil}, err
+}
+
+type shrinker struct {
+	solver sat.Solver
+	lits   []cnf.Lit
+	core   []int
+}
+
+// refute reports whether the members conflict, and then keeps their core.
+func (s *shrinker) refute(ctx context.Context, members []int) (bool, error) {
+	assumptions := make([]cnf.Lit, len(members))
+	for i, k := range members {
+		assumptions[i] = s.lits[k]
+	}
+	if model, err := s.solver.Solve(ctx, assumptions...); model != nil || err != nil {
+		return false, err
+	}
+	blamed := map[cnf.Lit]bool{}
+	for _, l := range s.solver.Core() {
+		blamed[l] = true
+	}
+	s.core = slices.DeleteFunc(slices.Clone(members), func(k int) bool { return !blamed[s.lits[k]] })
+	return true, nil
+}
+
+// dropEach tries the candidates without each unit in turn, the last first.
+func (s *shrinker) dropEach(ctx context.Context, candidates func() []int, unit func(int) int) error {
+	needed := map[int]bool{}
+	for {
+		members := slices.Clone(candidates())
+		last := len(members) - 1
+		for last >= 0 && needed[unit(members[last])] {
+			last--
+		}
+		if last < 0 {
+			return nil
+		}
+		dropped := unit(members[last])
+		refuted, err := s.refute(ctx, slices.DeleteFunc(members, func(k int) bool { return unit(k) == dropped }))
+		if err != nil {
+			return err
+		}
+		needed[dropped] = !refuted
+	}
+}

@@ -1,0 +1,144 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/eprime-go/toolchain/backend/internal/cnf"
+)
+
+// Observer hears of progress in minimising. Its calls never overlap, and an error ends the search.
+type Observer struct {
+	Improved func(outputs []int64, objective int64) error
+	Bounded  func(lower int64)
+}
+
+// incumbent is what the workers share: every solution is at least lower, and one is known below upper+1.
+type incumbent struct {
+	mutex        sync.Mutex
+	lower, upper int64
+	outputs      []int64 // of the best solution
+	observer     Observer
+	// targets are the searches under way, by the bound they try. A better solution interrupts them.
+	targets map[*int64]context.CancelFunc
+}
+
+func (in *incumbent) state() (lower, upper int64, outputs []int64) {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	return in.lower, in.upper, in.outputs
+}
+
+func (in *incumbent) closed() bool {
+	lower, upper, _ := in.state()
+	return lower > upper
+}
+
+func (in *incumbent) offer(e *cnf.Encoding, model cnf.Model) error {
+	objective := e.Objectives[0].Value.Value(model)
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	if objective > in.upper {
+		return nil
+	}
+	in.upper, in.outputs = objective-1, Outputs(e, model)
+	for target, interrupt := range in.targets {
+		if *target > in.upper {
+			interrupt()
+		}
+	}
+	return in.observer.Improved(in.outputs, objective)
+}
+
+// raise records that no solution better than the best known is below lower.
+func (in *incumbent) raise(lower int64) {
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	if lower = min(lower, in.upper+1); lower > in.lower {
+		in.lower = lower
+		in.observer.Bounded(lower)
+	}
+}
+
+// aimingAt returns a context that ends once a solution at least as good as target is known.
+func (in *incumbent) aimingAt(parent context.Context, target int64) (context.Context, func()) {
+	ctx, cancel := context.WithCancel(parent)
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	if in.targets[&target] = cancel; target > in.upper {
+		cancel()
+	}
+	return ctx, func() {
+		in.mutex.Lock()
+		defer in.mutex.Unlock()
+		delete(in.targets, &target)
+		cancel()
+	}
+}
+
+// strategy works on the incumbent until that is closed, the slice ends, or it has nothing more to try.
+// It can be resumed. Setting up may outlast the slice, and stops only with ctx.
+type strategy interface {
+	run(ctx context.Context, slice time.Duration) error
+}
+
+const (
+	forever    = time.Duration(math.MaxInt64)
+	firstSlice = 100 * time.Millisecond
+)
+
+// within runs work for at most a slice of time. Running out of it is no error.
+func within(parent context.Context, slice time.Duration, work func(context.Context) error) error {
+	if slice == forever {
+		return work(parent)
+	}
+	ctx, cancel := context.WithTimeout(parent, slice)
+	defer cancel()
+	if err := work(ctx); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return context.Cause(parent)
+}
+
+// Minimise reports ever better solutions. If it returns no error, the last is optimal or there is none.
+func Minimise(ctx context.Context, e *cnf.Encoding, c Config, observer Observer) error {
+	in := &incumbent{lower: e.Objectives[0].Lo, upper: e.Objectives[0].Hi, observer: observer, targets: map[*int64]context.CancelFunc{}}
+	observer.Bounded(in.lower)
+	helpers := c.helpers(ctx, e)
+	return race(ctx, e, helpers, func(ctx context.Context, worker int) error {
+		strategies := c.strategies(ctx, e, in, worker, helpers)
+		if len(strategies) == 1 {
+			return strategies[0].run(ctx, forever)
+		}
+		for slice := firstSlice; ; slice += slice / 2 {
+			for _, s := range strategies {
+				if err := s.run(ctx, slice); err != nil || in.closed() {
+					return err
+				}
+			}
+		}
+	})
+}
+
+// strategies returns what one worker takes turns at. The first of them can always finish the search.
+func (c Config) strategies(ctx context.Context, e *cnf.Encoding, in *incumbent, worker, helpers int) []strategy {
+	_, hurried := ctx.Deadline()
+	if worker == 0 {
+		list := []strategy{&descent{config: c, in: in, encoding: e, recipe: c.leadRecipe(e)}}
+		if helpers == 0 && hurried && c.External == nil && c.Threads == 1 {
+			list = append(list, &neighbourhoods{config: c, in: in, encoding: e})
+		}
+		return list
+	}
+	list := []strategy{&descent{config: c, in: in, encoding: e, recipe: recipe{seed: uint64(worker - 1), simplify: true}, variant: worker - 1, renews: c.Reencode != nil}}
+	if worker%2 == 1 {
+		list = append(list, &neighbourhoods{config: c, in: in, encoding: e, seed: uint64(worker)})
+	}
+	if worker == min(2, helpers) && suitsCores(e.Objectives[0]) {
+		list = append(list, &cores{config: c, in: in, encoding: e})
+	}
+	return list
+}
