@@ -65,7 +65,7 @@ func New(ctx context.Context, f *cnf.Formula, config Config) (*Gini, error) {
 		return nil, err
 	}
 	order := variableOrder(f, config)
-	s := &Gini{g: gini.NewVc(len(order)+config.Spare+2, len(f.Lits)+3*f.Clauses), inner: make([]z.Lit, f.Vars+1)}
+	s := &Gini{g: gini.NewVc(len(order)+config.Spare+2, (len(f.Lits)+2*f.Clauses)/4), inner: make([]z.Lit, f.Vars+1)}
 	// gini decides its first variable first, and the others from the highest down.
 	s.inner[1] = s.g.Lit()
 	for range config.Spare {

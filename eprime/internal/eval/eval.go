@@ -164,3 +164,6 @@ func (ev *Evaluator) compute(e *types.Expr) (value.Value, bool) {
 }
 
 const excerptLength = 60
+
+// Context returns the context that limits the evaluator.
+func (ev *Evaluator) Context() context.Context { return ev.ctx }

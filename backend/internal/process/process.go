@@ -1,0 +1,124 @@
+// Package process runs outside solvers: without a shell, and so that neither a
+// child nor its children outlive the call.
+package process
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/eprime-go/toolchain/eprime/diag"
+)
+
+const (
+	maxLine      = 1 << 30
+	keptMessages = 600
+)
+
+// Error is the failure of an outside solver.
+type Error struct {
+	Solver string
+	Reason string
+}
+
+func (e *Error) Error() string { return diag.Printable("the solver " + e.Solver + " " + e.Reason) }
+
+// Failf returns the failure of a program.
+func Failf(program, format string, args ...any) error {
+	return &Error{filepath.Base(program), fmt.Sprintf(format, args...)}
+}
+
+// Find returns the full path of the first of the programs that is installed.
+func Find(programs ...string) (string, error) {
+	for _, program := range programs {
+		if path, err := exec.LookPath(program); err == nil {
+			return filepath.Abs(path)
+		}
+	}
+	return "", &Error{programs[0], "was not found; `eprime solvers` says how to install it"}
+}
+
+// Split cuts a command into words at spaces outside quotes. A path to a program is one word, whatever it holds.
+func Split(command string) []string {
+	if _, err := exec.LookPath(command); err == nil {
+		return []string{command}
+	}
+	var quote rune
+	words := strings.FieldsFunc(command, func(r rune) bool {
+		if r == quote {
+			quote = 0
+		} else if quote == 0 && (r == '"' || r == '\'') {
+			quote = r
+		}
+		return quote == 0 && r == ' '
+	})
+	for k, word := range words {
+		if last := len(word) - 1; last > 0 && word[0] == word[last] && (word[0] == '"' || word[0] == '\'') {
+			words[k] = word[1:last]
+		}
+	}
+	return words
+}
+
+// Exit is how a program ended.
+type Exit struct {
+	Status   int    // -1 after a signal
+	Messages string // the start of its standard error, on one line
+}
+
+func (e Exit) String() string {
+	text := fmt.Sprintf("exit status %d", e.Status)
+	if e.Status < 0 {
+		text = "killed by a signal"
+	}
+	if e.Messages != "" {
+		text += ": " + e.Messages
+	}
+	return text
+}
+
+type head struct{ text []byte }
+
+func (h *head) Write(data []byte) (int, error) {
+	h.text = append(h.text, data[:min(len(data), keptMessages-len(h.text))]...)
+	return len(data), nil
+}
+
+// Run calls line for each line of a program's output. An error from line, or the end of ctx, kills the program and is returned.
+func Run(parent context.Context, words []string, line func(string) error) (Exit, error) {
+	ctx, cancel := context.WithCancelCause(parent)
+	defer cancel(nil)
+	command := exec.CommandContext(ctx, words[0], words[1:]...)
+	var messages head
+	command.Stderr, command.WaitDelay = &messages, 200*time.Millisecond
+	killAll := isolate(command)
+	command.Cancel = killAll
+	output, err := command.StdoutPipe()
+	if err == nil {
+		err = command.Start()
+	}
+	if err != nil && parent.Err() == nil {
+		return Exit{}, Failf(words[0], "could not start: %v", err)
+	} else if err != nil {
+		return Exit{}, context.Cause(parent)
+	}
+	defer context.AfterFunc(ctx, func() { output.Close() })()
+	lines := bufio.NewScanner(output)
+	lines.Buffer(nil, maxLine)
+	for ctx.Err() == nil && lines.Scan() {
+		if err := line(lines.Text()); err != nil {
+			cancel(err)
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		cancel(Failf(words[0], "printed a line without end"))
+	}
+	_ = command.Wait() // the exit status below says all that it would
+	_ = killAll()      // nothing may be left, and usually nothing is
+	return Exit{command.ProcessState.ExitCode(), strings.Join(strings.Fields(string(messages.text)), " ")}, context.Cause(ctx)
+}

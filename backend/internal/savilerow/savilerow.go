@@ -1,0 +1,89 @@
+// Package savilerow runs Savile Row on the portable text of an instance and reads its answers.
+//
+// Savile Row exits with 0 when its solver is missing and says "No solution found."
+// when that times out, so only its information file is trusted.
+package savilerow
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/eprime-go/toolchain/backend/internal/process"
+	"github.com/eprime-go/toolchain/eprime"
+	"github.com/eprime-go/toolchain/eprime/value"
+	"github.com/eprime-go/toolchain/param"
+)
+
+// Request is one run.
+type Request struct {
+	Words []string // the program and the user's options
+	// Solutions is how many are wanted, or 0 for all. With an objective, one optimum is given.
+	Solutions int
+	// Objective, if set, is required of the objectives in place of optimising them.
+	Objective []int64
+}
+
+// Run gives visit each solution. If it returns no error, the search was as complete as the request needs.
+func Run(ctx context.Context, folder string, instance *eprime.Instance, request Request, visit func(*value.Assignment) error) error {
+	text, err := instance.Portable(ctx, request.Objective)
+	if err != nil {
+		return err
+	}
+	model, parameters := filepath.Join(folder, "model.eprime"), filepath.Join(folder, "instance.param")
+	if err := errors.Join(os.WriteFile(model, []byte(text.Model), 0o600), os.WriteFile(parameters, []byte(text.Parameters), 0o600), os.RemoveAll(parameters+".info")); err != nil {
+		return err
+	}
+	words := slices.Concat(request.Words, route(request.Words), []string{"-in-eprime", model, "-in-param", parameters, "-run-solver", "-S0", "-solutions-to-stdout-one-line"})
+	if request.Solutions == 0 {
+		words = append(words, "-all-solutions")
+	} else {
+		words = append(words, "-num-solutions", strconv.Itoa(request.Solutions))
+	}
+	found := 0
+	exit, err := process.Run(ctx, words, func(line string) error {
+		lettings, ok := strings.CutPrefix(line, "Solution: ")
+		if !ok {
+			return nil
+		}
+		read, err := param.Read(ctx, "its solution", strings.NewReader(lettings))
+		if err != nil {
+			return process.Failf(words[0], "gave an unreadable answer: %v", err)
+		}
+		solution := value.NewAssignment()
+		for name, v := range read.All() {
+			solution.Set(text.Renamed[name], v)
+		}
+		found++
+		return visit(solution)
+	})
+	if err != nil {
+		return err
+	}
+	info, _ := os.ReadFile(parameters + ".info") // a missing file fails below
+	facts := strings.Fields(string(info))
+	agreed := slices.Contains(facts, "SolverSatisfiable:"+strconv.Itoa(min(found, 1)))
+	if exit.Status != 0 || !agreed || slices.ContainsFunc(facts, func(fact string) bool { return strings.HasSuffix(fact, "Out:1") }) {
+		return process.Failf(words[0], "ended without an answer (%v)", exit)
+	}
+	return nil
+}
+
+// route picks a solver for Savile Row unless the user has. Without Minion it also needs -O1.
+func route(words []string) (flags []string) {
+	if _, err := process.Find("minion"); err == nil {
+		return nil
+	}
+	if !slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-O") }) {
+		flags = []string{"-O1"}
+	}
+	routes := []string{"-minion", "-minion-bin", "-sat", "-gecode", "-chuffed", "-or-tools", "-flatzinc", "-smt", "-maxsat"}
+	if path, err := process.Find("kissat", "cadical"); err == nil && !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(routes, word) }) {
+		flags = append(flags, "-sat", "-sat-family", "cadical", "-satsolver-bin", path)
+	}
+	return flags
+}

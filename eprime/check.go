@@ -1,0 +1,122 @@
+package eprime
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/eprime-go/toolchain/eprime/diag"
+	"github.com/eprime-go/toolchain/eprime/internal/eval"
+	"github.com/eprime-go/toolchain/eprime/value"
+)
+
+// MaxViolations is the most that one check reports.
+const MaxViolations = 1000
+
+// Violation is one reason why an assignment is not a solution.
+type Violation struct {
+	Span     diag.Span
+	Message  string
+	Bindings []value.Entry // the quantifier variables around the constraint
+	Values   []string      // what the constraint reads, such as "q[2] = 5"
+}
+
+// Check returns what keeps solution from satisfying the instance: nothing, if it does.
+// It evaluates the model directly, and shares no code with translating or solving it.
+func (in *Instance) Check(ctx context.Context, solution *value.Assignment) ([]Violation, error) {
+	return in.NewChecker(ctx).Check(solution)
+}
+
+// Checker checks many solutions of one instance faster than [Instance.Check]. It serves one goroutine.
+type Checker struct {
+	instance  *Instance
+	evaluator *eval.Evaluator
+	objective []int64
+}
+
+// NewChecker returns a checker that works until ctx ends.
+func (in *Instance) NewChecker(ctx context.Context) *Checker {
+	c := &Checker{instance: in, evaluator: eval.New(ctx, in.bound)}
+	c.evaluator.Solution = make([]value.Value, len(in.bound.Finds))
+	return c
+}
+
+// Objective returns the value of each objective in the solution that last passed.
+func (c *Checker) Objective() []int64 { return c.objective }
+
+// Check is [Instance.Check].
+func (c *Checker) Check(solution *value.Assignment) ([]Violation, error) {
+	ev, bound := c.evaluator, c.instance.bound
+	values, violations := c.instance.Conform(solution)
+	for slot, find := range bound.Finds {
+		if _, given := solution.Lookup(find.Name); !given {
+			violations = append(violations, Violation{Span: find.Span, Message: fmt.Sprintf("the solution has no value for %s", find.Name)})
+		}
+		ev.Solution[slot] = values[slot]
+	}
+	if len(violations) > 0 {
+		return violations, nil
+	}
+	for _, constraint := range bound.Constraints {
+		if len(violations) < MaxViolations && !ev.Bool(constraint) && ev.Err == nil {
+			ev.Violated(constraint, nil, func(v eval.Violation) bool {
+				violations = append(violations, violationOf(v))
+				return len(violations) < MaxViolations
+			})
+		}
+	}
+	if c.objective = nil; bound.Objective != nil {
+		for _, term := range bound.Objective.Terms {
+			n, defined := ev.Int(term)
+			if c.objective = append(c.objective, n); !defined {
+				violations = append(violations, Violation{Span: term.Span, Message: "the objective is undefined"})
+			}
+		}
+	}
+	if err := ev.Err; err != nil {
+		*c = *c.instance.NewChecker(ev.Context())
+		return nil, err
+	}
+	return violations, nil
+}
+
+// Conform returns the value that a partial solution gives each variable, in declaration order and with the
+// declared index domains, or the zero Value where it gives none. Violations name the values that do not fit.
+func (in *Instance) Conform(partial *value.Assignment) (values []value.Value, violations []Violation) {
+	values = make([]value.Value, len(in.bound.Finds))
+	for slot, find := range in.bound.Finds {
+		entry, given := partial.Lookup(find.Name)
+		if !given {
+			continue
+		}
+		var err error
+		if values[slot], err = eval.Conform(entry.Value, find.Type, find.Index, find.Base); err != nil {
+			d := eval.EntryError(entry, find.Symbol, err)
+			violations = append(violations, Violation{Span: d.Span, Message: d.Message})
+		}
+	}
+	return values, violations
+}
+
+func violationOf(v eval.Violation) Violation {
+	violation := Violation{Span: v.Expr.Span, Message: "this constraint does not hold"}
+	for _, binding := range v.Bindings {
+		violation.Bindings = append(violation.Bindings, value.Entry{Name: binding.Name, Value: binding.Value})
+	}
+	for _, reading := range v.Values {
+		violation.Values = append(violation.Values, reading.String())
+	}
+	return violation
+}
+
+// Diagnostic returns the violation as an error message with notes.
+func (v Violation) Diagnostic() *diag.Diagnostic {
+	message, joint := v.Message, " for "
+	for _, binding := range v.Bindings {
+		message, joint = fmt.Sprintf("%s%s%s = %v", message, joint, binding.Name, binding.Value), ", "
+	}
+	d := diag.Errorf(v.Span, "%s", message)
+	for _, text := range v.Values {
+		d.Note(diag.Span{}, "%s", text)
+	}
+	return d
+}

@@ -1,0 +1,305 @@
+package param
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/eprime-go/toolchain/eprime"
+	"github.com/eprime-go/toolchain/eprime/diag"
+	"github.com/eprime-go/toolchain/eprime/value"
+	"github.com/eprime-go/toolchain/internal/budget"
+)
+
+const maxJSONDepth = 1000
+
+func appendJSONString(text []byte, s string) []byte {
+	quoted, _ := json.Marshal(s) // a string always marshals
+	return append(text, quoted...)
+}
+
+func appendJSONValue(text []byte, v value.Value) []byte {
+	switch v.Kind() {
+	case value.KindInt:
+		return strconv.AppendInt(text, v.Int(), 10)
+	case value.KindBool:
+		return strconv.AppendBool(text, v.Bool())
+	case value.KindMatrix:
+		text = append(text, '[')
+		for k := range v.Matrix().Len() {
+			if k > 0 {
+				text = append(text, ',')
+			}
+			text = appendJSONValue(text, v.Matrix().Element(k))
+		}
+		return append(text, ']')
+	}
+	return appendJSONString(text, v.String())
+}
+
+// jsonReader is written by hand because errors need positions, and because people's
+// JSON has trailing commas, curly quotes and Markdown fences.
+type jsonReader struct {
+	ctx    context.Context
+	source *diag.File
+	text   string
+	at     int
+	depth  int
+	meter  budget.Meter
+	err    error
+}
+
+func jsonStart(text string) (int, bool) {
+	r := jsonReader{text: text}
+	next := r.peek()
+	return r.at, next == '{' || next == '['
+}
+
+type fileName string
+
+func (f fileName) String() string { return string(f) }
+
+func parseJSON(ctx context.Context, source *diag.File, start int) (*value.Assignment, error) {
+	r := &jsonReader{ctx: ctx, source: source, text: source.Text(), at: start, meter: budget.NewMeter(ctx)}
+	values := r.assignment()
+	if r.peek() != 0 {
+		r.fail(r.at, "there is more text after the end of the JSON object")
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	values.Origin = fileName(source.Name())
+	return values, nil
+}
+
+func (r *jsonReader) fail(at int, message string) {
+	if r.err == nil {
+		r.err = diag.Errorf(r.source.Span(at, max(at+1, r.at)), "%s", message)
+	}
+}
+
+// peek skips blanks and returns the next character, or 0 at the end or after an error.
+func (r *jsonReader) peek() rune {
+	for r.at < len(r.text) && r.err == nil {
+		c, size := rune(r.text[r.at]), 1
+		if c >= utf8.RuneSelf {
+			c, size = utf8.DecodeRuneInString(r.text[r.at:])
+		}
+		switch rest := r.text[r.at:]; {
+		case unicode.IsSpace(c) || c >= utf8.RuneSelf && unicode.Is(unicode.Cf, c):
+			r.at += size
+		case strings.HasPrefix(rest, "```") || strings.HasPrefix(rest, "//"):
+			line, _, _ := strings.Cut(rest, "\n")
+			r.at += len(line)
+		default:
+			return max(c, 1)
+		}
+	}
+	return 0
+}
+
+// items calls item for each member of the object or array that opens here.
+func (r *jsonReader) items(closer rune, item func()) {
+	if r.depth++; r.depth > maxJSONDepth {
+		r.fail(r.at, "this is nested more deeply than the limit of "+strconv.Itoa(maxJSONDepth)+" levels")
+	}
+	for r.at++; r.peek() != closer && r.err == nil; r.at++ {
+		if item(); r.err == nil {
+			r.err = r.meter.Tick()
+		}
+		if r.peek() != ',' {
+			break
+		}
+	}
+	if r.peek() != closer {
+		r.fail(r.at, "expected a comma or "+string(closer))
+		return
+	}
+	r.at, r.depth = r.at+1, r.depth-1
+}
+
+func (r *jsonReader) members(member func(key string, span diag.Span)) {
+	r.items('}', func() {
+		start := r.at
+		key := r.quoted()
+		span := r.source.Span(start, r.at)
+		if r.peek() != ':' {
+			r.fail(r.at, "expected : after the name")
+			return
+		}
+		r.at++
+		member(key, span)
+	})
+}
+
+func (r *jsonReader) assignment() *value.Assignment {
+	values := value.NewAssignment()
+	if r.peek() != '{' {
+		r.fail(r.at, `JSON parameters are an object with a member for each given, such as {"n": 8}`)
+		return values
+	}
+	r.members(func(name string, span diag.Span) {
+		if _, twice := values.Lookup(name); twice {
+			r.fail(span.Start(), diag.Printable(name)+" is set twice")
+		}
+		// A line of `eprime run --format json` holds its values one level down.
+		if name == "solution" && r.depth == 1 && r.peek() == '{' && !r.atIndexedObject() {
+			values = values.With(r.assignment())
+		} else {
+			values.Put(value.Entry{Name: name, Value: r.value(name), Origin: span})
+		}
+	})
+	return values
+}
+
+func (r *jsonReader) atIndexedObject() bool {
+	rest := strings.TrimLeft(r.text[r.at+1:], " \t\n\"-")
+	return rest != "" && rest[0] >= '0' && rest[0] <= '9'
+}
+
+const quotes = "\"“”'‘’"
+
+func (r *jsonReader) quoted() string {
+	open := r.peek()
+	start := r.at + utf8.RuneLen(open)
+	if open == 0 || !strings.ContainsRune(quotes, open) {
+		r.fail(r.at, "expected a name in double quotes")
+		return ""
+	}
+	length := strings.IndexAny(r.text[start:], quotes+"\n")
+	if length < 0 || r.text[start+length] == '\n' {
+		r.fail(r.at, "this string is not closed")
+		return ""
+	}
+	_, size := utf8.DecodeRuneInString(r.text[start+length:])
+	content := r.text[start : start+length]
+	r.at = start + length + size
+	if strings.Contains(content, `\`) && json.Unmarshal([]byte(`"`+content+`"`), &content) != nil {
+		r.fail(start, "this string has an invalid escape")
+	}
+	return content
+}
+
+func (r *jsonReader) value(name string) value.Value {
+	next := r.peek()
+	start := r.at
+	switch {
+	case next == '[':
+		return r.array(name)
+	case next == '{':
+		return r.indexed(name)
+	case next != 0 && strings.ContainsRune(quotes, next):
+		v, err := eprime.ParseValue(r.ctx, name, diag.NewFile(r.source.Name(), r.quoted()))
+		if err != nil {
+			r.fail(start, `a string must hold an Essence Prime value, such as "int(1..5)"`)
+		}
+		return v
+	}
+	length := strings.IndexFunc(r.text[start:], func(c rune) bool {
+		return c == ',' || c == ']' || c == '}' || unicode.IsSpace(c) || c >= utf8.RuneSelf && unicode.Is(unicode.Cf, c)
+	})
+	if length < 0 {
+		length = len(r.text) - start
+	}
+	r.at += length
+	return r.scalar(r.text[start:r.at], start)
+}
+
+func (r *jsonReader) scalar(word string, start int) value.Value {
+	if n, err := strconv.ParseInt(word, 10, 64); err == nil {
+		return value.Int(n)
+	}
+	if truth := strings.ToLower(word); truth == "true" || truth == "false" {
+		return value.Bool(truth == "true")
+	}
+	// Spreadsheets write whole numbers as 3.0 and 1e3.
+	word = strings.NewReplacer("−", "-", "–", "-").Replace(word)
+	if rough, err := strconv.ParseFloat(word, 64); err == nil && len(word) < 40 && (rough >= 1 || rough <= -1 || !strings.ContainsAny(word, "eEpP")) {
+		if exact, ok := new(big.Rat).SetString(word); ok && exact.IsInt() && exact.Num().IsInt64() {
+			return value.Int(exact.Num().Int64())
+		}
+	}
+	if word == "" {
+		r.fail(start, "expected a value")
+	}
+	r.fail(start, r.source.Span(start, r.at).Excerpt(30)+" is not a 64-bit integer, a Boolean or an array")
+	return value.Int(0)
+}
+
+// elements collects the scalars or rows of one matrix.
+type elements struct {
+	cells   []int64
+	rows    []*value.Matrix
+	hasInts bool
+}
+
+func (r *jsonReader) add(list *elements, v value.Value, start int) {
+	m := v.Matrix()
+	switch {
+	case v.Kind() == value.KindDomain:
+		r.fail(start, "a matrix cannot hold a domain")
+	case m == nil && len(list.rows) > 0, m != nil && len(list.cells) > 0:
+		r.fail(start, "this array mixes numbers and arrays")
+	case m == nil:
+		list.cells, list.hasInts = append(list.cells, v.Int()), list.hasInts || v.Kind() == value.KindInt
+	default:
+		list.rows = append(list.rows, m)
+	}
+}
+
+func (r *jsonReader) matrix(list elements, index value.Domain, start int) value.Value {
+	if r.err != nil {
+		return value.Int(0)
+	}
+	if len(list.rows) == 0 {
+		kind := value.KindBool
+		if list.hasInts || len(list.cells) == 0 {
+			kind = value.KindInt
+		}
+		return value.NewMatrix(kind, []value.Domain{index}, list.cells).Value()
+	}
+	depth := slices.MaxFunc(list.rows, func(a, b *value.Matrix) int { return a.Depth() - b.Depth() }).Depth()
+	for k, row := range list.rows {
+		if row.Len() == 0 {
+			list.rows[k] = value.NewMatrix(value.KindInt, make([]value.Domain, depth), nil)
+		} else if row.Depth() != depth {
+			r.fail(start, "the rows of this array differ in depth")
+			return value.Int(0)
+		}
+	}
+	return value.FromRows(index, list.rows).Value()
+}
+
+func (r *jsonReader) array(name string) value.Value {
+	var list elements
+	start := r.at
+	r.items(']', func() {
+		at := r.at
+		r.add(&list, r.value(name), at)
+	})
+	return r.matrix(list, value.Range(1, int64(len(list.cells)+len(list.rows))), start)
+}
+
+// indexed reads a matrix written as an object with integer keys, as Conjure writes one.
+func (r *jsonReader) indexed(name string) value.Value {
+	start, byIndex := r.at, map[int64]value.Value{}
+	r.members(func(key string, span diag.Span) {
+		i, err := strconv.ParseInt(key, 10, 63)
+		if _, twice := byIndex[i]; err != nil || twice {
+			r.fail(span.Start(), "an object stands for a matrix, so its keys must be different integers")
+		}
+		byIndex[i] = r.value(name)
+	})
+	var list elements
+	indices := slices.Sorted(maps.Keys(byIndex))
+	for _, i := range indices {
+		r.add(&list, byIndex[i], start)
+	}
+	return r.matrix(list, value.DomainOf(indices...), start)
+}

@@ -1,0 +1,103 @@
+// Package param reads and writes parameter and solution files, as Essence Prime and as JSON.
+package param
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/eprime-go/toolchain/eprime"
+	"github.com/eprime-go/toolchain/eprime/diag"
+	"github.com/eprime-go/toolchain/eprime/syntax"
+	"github.com/eprime-go/toolchain/eprime/value"
+	"github.com/eprime-go/toolchain/internal/atomicfile"
+)
+
+// ReadFile reads the values in a file. Its contents, not its name, say whether it is JSON.
+func ReadFile(path string) (*value.Assignment, error) {
+	return ReadFileContext(context.Background(), path)
+}
+
+// ReadFileContext is [ReadFile], and stops when ctx ends.
+func ReadFileContext(ctx context.Context, path string) (*value.Assignment, error) {
+	source, err := syntax.ReadFile(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return parse(ctx, source)
+}
+
+// Read reads values from r. Messages call it name.
+func Read(ctx context.Context, name string, r io.Reader) (*value.Assignment, error) {
+	source, err := syntax.Read(ctx, name, r)
+	if err != nil {
+		return nil, err
+	}
+	return parse(ctx, source)
+}
+
+func parse(ctx context.Context, source *diag.File) (*value.Assignment, error) {
+	if start, ok := jsonStart(source.Text()); ok {
+		return parseJSON(ctx, source, start)
+	}
+	return eprime.ParseValues(ctx, source)
+}
+
+// Define evaluates definitions of the form name=expression, as on the command line. A later one replaces an earlier.
+func Define(ctx context.Context, definitions ...string) (*value.Assignment, error) {
+	values := value.NewAssignment()
+	for _, definition := range definitions {
+		name, text, found := strings.Cut(definition, "=")
+		if name = strings.TrimSpace(name); !found || !syntax.IsName(name) {
+			return nil, diag.FileErrorf("-D", "%s is not a definition", diag.Printable(definition)).Help("write -D name=value, as in -D n=8")
+		}
+		source := diag.NewFile("-D "+name, text)
+		v, err := eprime.ParseValue(ctx, name, source)
+		if err != nil {
+			return nil, err
+		}
+		values.Put(value.Entry{Name: name, Value: v, Origin: source.Span(0, len(text))})
+	}
+	return values, nil
+}
+
+// Header is the first line of a parameter or solution file.
+const Header = "language ESSENCE' 1.0\n"
+
+// Append adds a letting for each value to text, sorted by name and laid out as Savile Row does.
+func Append(text []byte, values *value.Assignment) []byte {
+	entries := slices.Clone(values.Entries())
+	slices.SortFunc(entries, func(a, b value.Entry) int { return strings.Compare(a.Name, b.Name) })
+	for _, entry := range entries {
+		text = append(append(append(text, "letting "...), entry.Name...), " be "...)
+		if entry.Value.Kind() == value.KindDomain {
+			text = append(text, "domain "...)
+		}
+		text = append(entry.Value.Append(text, ", \n"), '\n')
+	}
+	return text
+}
+
+// Write writes values as a parameter or solution file.
+func Write(w io.Writer, values *value.Assignment) error {
+	_, err := w.Write(Append([]byte(Header), values))
+	return err
+}
+
+// WriteFile is [Write] to a file, which is replaced whole or not at all.
+func WriteFile(path string, values *value.Assignment) error {
+	return atomicfile.Write(path, func(w io.Writer) error { return Write(w, values) })
+}
+
+// AppendJSON adds the values to text as one JSON object. Matrices are nested arrays, and domains are strings.
+func AppendJSON(text []byte, values *value.Assignment) []byte {
+	text = append(text, '{')
+	for k, entry := range values.Entries() {
+		if k > 0 {
+			text = append(text, ',')
+		}
+		text = appendJSONValue(append(appendJSONString(text, entry.Name), ':'), entry.Value)
+	}
+	return append(text, '}')
+}
