@@ -117,7 +117,9 @@ func (b *backtracker) choose() (best cnf.Lit, cursor int) {
 	return best, cursor
 }
 
-func (b *backtracker) projected(d decision) bool { return int(d.cursor) < len(b.pool.encoding.Projection) }
+func (b *backtracker) projected(d decision) bool {
+	return int(d.cursor) < len(b.pool.encoding.Projection)
+}
 
 func (b *backtracker) solution(ctx context.Context) error {
 	if b.guide == nil {

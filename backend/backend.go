@@ -1,0 +1,155 @@
+// Package backend solves instances: it finds, optimises, lists and counts
+// solutions, explains why there is none, and writes input for other solvers.
+//
+// Every solution passes the instance's checker before a caller sees it. When
+// the context ends, a function returns what it has so far, with the cause in
+// its result, and no error.
+package backend
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"math/big"
+	"time"
+
+	"github.com/eprime-go/toolchain/backend/internal/process"
+	"github.com/eprime-go/toolchain/eprime"
+	"github.com/eprime-go/toolchain/eprime/diag"
+	"github.com/eprime-go/toolchain/eprime/value"
+	"github.com/eprime-go/toolchain/internal/budget"
+	"github.com/eprime-go/toolchain/internal/flat"
+)
+
+// Options steer solving. The zero value uses gini on all cores.
+type Options struct {
+	Threads int // 0 for all cores
+	Seed    uint64
+	// Solver is a name that [Solvers] lists, "dimacs:COMMAND" or "flatzinc:COMMAND". "" is gini.
+	Solver        string
+	SolverOptions []string // further arguments for an outside solver
+
+	Fix    *value.Assignment // values that the variables it names must take
+	Start  *value.Assignment // a solution to improve on
+	Target *int64            // stop once the first objective is at least this good
+	Limit  int               // list at most this many solutions; 0 for all
+	Shard  Shard
+
+	// OnSolution is told of each solution of Solve, each better than the last. An error ends the search.
+	// Its calls do not overlap, but may come from another goroutine.
+	OnSolution func(Solution) error
+	// OnProgress is called from another goroutine a few times a second.
+	OnProgress func(Progress)
+	// OnWarning is told what unrolling the constraints reveals.
+	OnWarning func(*diag.Diagnostic)
+
+	disabled flat.Techniques
+}
+
+// Solution is a checked solution.
+type Solution struct {
+	Values    *value.Assignment
+	Objective []int64 // a value for each objective
+}
+
+// Status is the outcome of a search.
+type Status string
+
+// The statuses. An optimum that is not proved is Satisfiable.
+const (
+	Unknown       Status = "unknown"
+	Satisfiable   Status = "satisfiable"
+	Optimal       Status = "optimal"
+	Unsatisfiable Status = "unsatisfiable"
+)
+
+// Result is what a search found.
+type Result struct {
+	Status    Status
+	Solution  *value.Assignment // the best, or the last listed; nil if there is none
+	Solutions *big.Int          // how many were found
+	Objective []int64
+	// Bound is, while the first objective's optimum is not proved, the best value that it might still take.
+	Bound *int64
+	// Complete is set if the whole space was searched, so that Solutions is exact or Objective is the optimum.
+	Complete bool
+	// Stopped is why the context ended, if that cut the search short.
+	Stopped error
+	Shard   *ShardRecord // set if the options named a shard
+	Stats   Stats
+}
+
+// Stats are the sizes and times of a run.
+type Stats struct {
+	Translation, Search time.Duration
+	Variables, Clauses  int
+	Lines               []LineStats // most clauses first
+}
+
+// LineStats counts the clauses made for one piece of the model.
+type LineStats struct {
+	Span    diag.Span
+	Clauses int
+}
+
+// Progress is the state of a running search.
+type Progress struct {
+	Phase     string // "translating", "searching" or "listing"
+	Elapsed   time.Duration
+	Solutions uint64
+	Objective []int64
+	Bound     *int64
+}
+
+// SolverError is the failure of an outside solver: it is missing, crashed, or gave a wrong or cut-off answer.
+type SolverError = process.Error
+
+// WithMemoryLimit returns a context that stops all work done under it, from
+// parsing on, once the process's live heap passes that many bytes.
+func WithMemoryLimit(ctx context.Context, bytes int64) (context.Context, context.CancelFunc) {
+	return budget.WithMemoryLimit(ctx, bytes)
+}
+
+// IsMemoryLimit reports whether err comes from the limit of [WithMemoryLimit].
+func IsMemoryLimit(err error) bool {
+	var memory *budget.MemoryError
+	return errors.As(err, &memory)
+}
+
+// Solve finds one solution, or an optimal one if the model has an objective.
+func Solve(ctx context.Context, instance *eprime.Instance, options Options) (Result, error) {
+	return perform(ctx, instance, options, flat.GoalSolve, nil)
+}
+
+// Enumerate calls visit with each solution, or each optimal one, in constant
+// memory. With `branching on`, solutions differ in what that lists. An error from visit ends it and is returned.
+func Enumerate(ctx context.Context, instance *eprime.Instance, options Options, visit func(Solution) error) (Result, error) {
+	return perform(ctx, instance, options, flat.GoalEnumerate, visit)
+}
+
+// Count counts the solutions that [Enumerate] would give. Only a sample of them is built and checked.
+func Count(ctx context.Context, instance *eprime.Instance, options Options) (Result, error) {
+	if options.Limit > 0 {
+		return Enumerate(ctx, instance, options, func(Solution) error { return nil })
+	}
+	return perform(ctx, instance, options, flat.GoalCount, func(Solution) error { return nil })
+}
+
+// Solutions is [Enumerate] as an iterator. If the listing is cut short, the last pair holds the reason.
+func Solutions(ctx context.Context, instance *eprime.Instance, options Options) iter.Seq2[*value.Assignment, error] {
+	return func(yield func(*value.Assignment, error) bool) {
+		done := false
+		result, err := Enumerate(ctx, instance, options, func(s Solution) error {
+			if done = !yield(s.Values, nil); done {
+				return errEnough
+			}
+			return nil
+		})
+		if err == nil {
+			err = result.Stopped
+		}
+		if err != nil && !done {
+			yield(nil, err)
+		}
+	}
+}

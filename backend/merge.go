@@ -1,0 +1,141 @@
+package backend
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"math/big"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/eprime-go/toolchain/eprime/diag"
+	"github.com/eprime-go/toolchain/param"
+)
+
+// ShardResult is the output of one shard's `eprime run --format json`, and the name of its file.
+type ShardResult struct {
+	Name   string
+	Result Result
+}
+
+// ReadShard reads a shard's output. If that is cut off before its status line, the result has no shard record.
+func ReadShard(ctx context.Context, name string, r io.Reader) (ShardResult, error) {
+	lines, shard := bufio.NewScanner(r), ShardResult{Name: name}
+	lines.Buffer(nil, 1<<28)
+	var solution, last []byte
+	for lines.Scan() {
+		if line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff"))); bytes.HasPrefix(line, []byte(`{"solution":`)) {
+			solution, last = append(solution[:0], line...), nil
+		} else if len(line) > 0 {
+			last = append(last[:0], line...)
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return shard, diag.FileErrorf(name, "cannot read this file: %w", err)
+	}
+	var status statusLine
+	switch err := json.Unmarshal(last, &status); {
+	case err != nil && (len(last) == 0 || last[0] == '{'):
+		return shard, nil
+	case err != nil || status.Shard == nil || status.Solutions == nil || status.Shard.Index < 1 || status.Shard.Index > status.Shard.Of || status.Shard.Of > MaxShards:
+		return shard, diag.FileErrorf(name, "this is not the output of eprime run --shard K/N --format json")
+	case status.Shard.Version != shardVersion:
+		return shard, diag.FileErrorf(name, "this shard has format %d, which only a later eprime reads", status.Shard.Version)
+	}
+	seconds := func(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
+	shard.Result = Result{
+		Status: status.Status, Solutions: status.Solutions, Objective: status.Objective, Complete: status.Complete, Shard: status.Shard,
+		Stats: Stats{Translation: seconds(status.Stats.Translation), Search: seconds(status.Stats.Search)},
+	}
+	var line struct{ Solution json.RawMessage }
+	if solution == nil {
+		return shard, nil
+	}
+	if err := json.Unmarshal(solution, &line); err != nil {
+		return shard, diag.FileErrorf(name, "a solution in this file is damaged")
+	}
+	var err error
+	shard.Result.Solution, err = param.Read(ctx, name, bytes.NewReader(line.Solution))
+	return shard, err
+}
+
+// Merge combines the results of all shards of one search into the exact count, the optimum or a solution.
+// It refuses a shard that is missing, repeated, unfinished or of another search, and names those to run again.
+func Merge(shards []ShardResult) (Result, error) {
+	finished, err := finishedShards(shards)
+	if err != nil {
+		return Result{}, err
+	}
+	record := *finished[0].Shard
+	merged := Result{Status: Unsatisfiable, Solutions: new(big.Int), Complete: true}
+	for _, shard := range finished {
+		merged.Stats.Translation += shard.Stats.Translation
+		merged.Stats.Search += shard.Stats.Search
+		order := slices.Compare(shard.Objective, merged.Objective)
+		if record.Maximising {
+			order = -order
+		}
+		switch {
+		case shard.Status == Unsatisfiable:
+		case merged.Status == Unsatisfiable || order < 0:
+			merged.Status, merged.Solution, merged.Objective, merged.Complete = shard.Status, shard.Solution, shard.Objective, shard.Complete
+			merged.Solutions.Set(shard.Solutions)
+		case order == 0 && record.Listing:
+			merged.Solutions.Add(merged.Solutions, shard.Solutions)
+		}
+	}
+	if record.Listing {
+		merged.Solution = nil
+	}
+	return merged, nil
+}
+
+func finishedShards(shards []ShardResult) ([]Result, error) {
+	var faults diag.List
+	var first *ShardResult
+	names, finished := map[int]string{}, map[int]Result{}
+	for k, shard := range shards {
+		record, result := shard.Result.Shard, shard.Result
+		if first == nil && record != nil {
+			first = &shards[k]
+		}
+		switch {
+		case record == nil:
+			faults.Add(diag.FileErrorf(shard.Name, "this output is cut off: it has no status line"))
+		case record.Instance != first.Result.Shard.Instance || record.Of != first.Result.Shard.Of ||
+			record.Listing != first.Result.Shard.Listing || record.Maximising != first.Result.Shard.Maximising:
+			faults.Add(diag.FileErrorf(shard.Name, "this shard belongs to another search than %s", diag.Printable(first.Name)))
+		case names[record.Index] != "":
+			faults.Add(diag.FileErrorf(shard.Name, "shard %d/%d is also in %s", record.Index, record.Of, diag.Printable(names[record.Index])))
+		case !result.Complete && (result.Status != Satisfiable || record.Listing || result.Objective != nil):
+			faults.Add(diag.FileErrorf(shard.Name, "shard %d/%d did not finish", record.Index, record.Of))
+		default:
+			names[record.Index], finished[record.Index] = shard.Name, result
+		}
+	}
+	if first == nil {
+		faults.Add(usageErrorf("no shard has finished"))
+		return nil, faults.Err()
+	}
+	var results []Result
+	var again []string
+	for index, of := 1, first.Result.Shard.Of; index <= of; index++ {
+		if result, ok := finished[index]; ok {
+			results = append(results, result)
+		} else {
+			again = append(again, fmt.Sprintf("%d/%d", index, of))
+		}
+	}
+	if len(again) == 0 {
+		return results, faults.Err()
+	}
+	// This comes first, so that a long list of faults cannot crowd it out.
+	var all diag.List
+	all.Add(usageErrorf("run these shards again: %s", strings.Join(again, " ")))
+	all.Add(faults.All()...)
+	return nil, all.Err()
+}

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/eprime-go/toolchain/eprime/diag"
+	"github.com/eprime-go/toolchain/eprime/syntax"
+	"github.com/eprime-go/toolchain/internal/atomicfile"
+)
+
+type fmtCommand struct {
+	Files []string `arg:"" optional:"" name:"file" help:"Models or parameter files. Default: standard input."`
+	Write bool     `short:"w" xor:"mode" help:"Rewrite the files in place."`
+	Check bool     `xor:"mode" help:"List the files that would change, and exit with 1 if there are any."`
+	limitFlags
+}
+
+func (c *fmtCommand) Run() error {
+	ctx, release := c.context()
+	defer release()
+	if len(c.Files) == 0 {
+		c.Files = []string{standardStream}
+	}
+	var worst exitStatus
+	for _, path := range c.Files {
+		worst = max(worst, report(c.format(ctx, path)))
+	}
+	return worst
+}
+
+func (c *fmtCommand) format(ctx context.Context, path string) error {
+	file, err := open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	source, err := syntax.Read(ctx, path, file)
+	if err != nil {
+		return err
+	}
+	formatted, err := syntax.Format(ctx, source)
+	switch {
+	case err != nil:
+		return err
+	case !c.Check && (!c.Write || path == standardStream):
+		_, err = os.Stdout.WriteString(formatted)
+		return err
+	case formatted == source.Text():
+		return nil
+	case c.Check:
+		fmt.Println(diag.Printable(path))
+		return exitNoSolution
+	}
+	return atomicfile.WriteBytes(path, []byte(formatted))
+}

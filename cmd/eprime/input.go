@@ -1,0 +1,131 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/eprime-go/toolchain/eprime"
+	"github.com/eprime-go/toolchain/eprime/diag"
+	"github.com/eprime-go/toolchain/eprime/value"
+	"github.com/eprime-go/toolchain/internal/atomicfile"
+	"github.com/eprime-go/toolchain/param"
+)
+
+const standardStream = "-"
+
+// input is the arguments and flags that name an instance.
+type input struct {
+	Model  string   `arg:"" help:"The Essence Prime model."`
+	Param  string   `arg:"" optional:"" help:"Its parameters, as Essence Prime or JSON; - is standard input."`
+	Define []string `short:"D" sep:"none" placeholder:"NAME=EXPR" help:"Set a parameter; wins over PARAM."`
+	Quiet  bool     `short:"q" help:"Print nothing but errors on standard error."`
+	limitFlags
+}
+
+func readValues(ctx context.Context, path string) (*value.Assignment, error) {
+	switch path {
+	case "":
+		return nil, nil
+	case standardStream:
+		return param.Read(ctx, "standard input", os.Stdin)
+	}
+	return param.ReadFileContext(ctx, path)
+}
+
+// read reports the faults of the model and of its parameters together.
+func (in *input) read(ctx context.Context) (*eprime.Model, *value.Assignment, error) {
+	model, modelErr := eprime.ParseFileContext(ctx, in.Model)
+	values, valuesErr := readValues(ctx, in.Param)
+	defined, definedErr := param.Define(ctx, in.Define...)
+	if ctx.Err() != nil {
+		return nil, nil, context.Cause(ctx)
+	}
+	var faults diag.List
+	for _, err := range []error{modelErr, valuesErr, definedErr} {
+		if err != nil {
+			faults.AddError(err)
+		}
+	}
+	return model, values.With(defined), faults.Err()
+}
+
+func (in *input) load(ctx context.Context) (*eprime.Instance, error) {
+	model, values, err := in.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	instance, err := model.Bind(ctx, values)
+	if err != nil {
+		return nil, err
+	}
+	var warnings diag.List
+	warnings.Add(instance.Warnings()...)
+	for _, warning := range warnings.All() {
+		in.warn(warning)
+	}
+	return instance, nil
+}
+
+func (in *input) warn(warning *diag.Diagnostic) {
+	if !in.Quiet {
+		fmt.Fprint(os.Stderr, diag.Render(warning))
+	}
+}
+
+func (in *input) sayf(format string, args ...any) {
+	if !in.Quiet {
+		fmt.Fprintln(os.Stderr, diag.Printable(fmt.Sprintf(format, args...)))
+	}
+}
+
+// solutionPath is where run writes and check reads.
+func (in *input) solutionPath() string {
+	if in.Param == "" || in.Param == standardStream || !isRegularFile(in.Param) {
+		return in.Model + ".solution"
+	}
+	return in.Param + ".solution"
+}
+
+func isRegularFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && first.Mode().IsRegular() && os.SameFile(first, second)
+}
+
+// protect refuses an output path that names one of the inputs.
+func protect(output string, inputs ...string) error {
+	for _, path := range inputs {
+		if sameFile(output, path) {
+			return diag.FileErrorf(output, "this file is an input, and will not be overwritten")
+		}
+	}
+	return nil
+}
+
+// writeTo writes a file whole or not at all, or to standard output.
+func writeTo(path string, fill func(io.Writer) error) error {
+	if path == "" || path == standardStream {
+		return fill(os.Stdout)
+	}
+	return atomicfile.Write(path, fill)
+}
+
+func open(path string) (io.ReadCloser, error) {
+	if path == standardStream {
+		return io.NopCloser(os.Stdin), nil
+	}
+	file, err := os.Open(path)
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, diag.FileErrorf(path, "cannot read this file: %v", pathError.Err)
+	}
+	return file, err
+}

@@ -1,0 +1,99 @@
+// Command eprime solves, checks and explains Essence Prime models.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/eprime-go/toolchain/backend"
+	"github.com/eprime-go/toolchain/eprime/diag"
+)
+
+type commands struct {
+	Run        runCommand        `cmd:"" help:"Solve a model, print the solution and write it to PARAM.solution."`
+	Check      checkCommand      `cmd:"" help:"Check that a solution satisfies a model."`
+	Explain    explainCommand    `cmd:"" help:"Say why a model has no solution."`
+	Vet        vetCommand        `cmd:"" help:"Report errors and warnings without solving."`
+	Queens     queensCommand     `cmd:"" help:"Solve a LinkedIn Queens board from a screenshot, a parameter file or a grid of letters."`
+	Models     modelsCommand     `cmd:"" help:"List the built-in models, or copy one out."`
+	Dimacs     dimacsCommand     `cmd:"" help:"Write a model as CNF, with a variable map in its comments."`
+	Decode     decodeCommand     `cmd:"" help:"Turn a SAT solver's answer for that CNF into a solution."`
+	Export     exportCommand     `cmd:"" help:"Write a model for Savile Row, or as FlatZinc."`
+	Savilerow  struct{}          `cmd:"" help:"Behave as Savile Row does, with its flags and files."`
+	Solvers    solversCommand    `cmd:"" help:"List the solvers that --solver can name."`
+	Merge      mergeCommand      `cmd:"" help:"Combine the JSON results of all shards of a search."`
+	Fmt        fmtCommand        `cmd:"" help:"Lay out models and parameter files regularly."`
+	Lsp        lspCommand        `cmd:"" help:"Serve an editor over the Language Server Protocol."`
+	Completion completionCommand `cmd:"" help:"Print a completion script for bash, zsh or fish."`
+	Version    versionCommand    `cmd:"" help:"Print the version."`
+
+	ShowVersion kong.VersionFlag `name:"version" help:"Print the version."`
+}
+
+// exitStatus is an outcome that needs no further message.
+type exitStatus int
+
+const (
+	exitNoSolution exitStatus = 1
+	exitBadInput   exitStatus = 2
+	exitStopped    exitStatus = 3
+	exitFailure    exitStatus = 4
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() { os.Exit(execute(os.Args)) }
+
+func execute(args []string) int {
+	tuneCollector()
+	if name := strings.ToLower(filepath.Base(args[0])); strings.TrimSuffix(name, ".exe") == "savilerow" {
+		return savileRow(args[1:])
+	}
+	if len(args) > 1 && args[1] == "savilerow" {
+		return savileRow(args[2:])
+	}
+	if args = args[1:]; len(args) == 0 || args[0] == "help" {
+		args = append(args[min(1, len(args)):], "--help")
+	}
+	parser := kong.Must(&commands{}, kong.Name("eprime"), kong.Description("Solve, check and explain Essence Prime models."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Vars{"version": versionText()}, kong.WithHyphenPrefixedParameters(true))
+	parsed, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "error: %s\nhelp: eprime --help lists the commands, and eprime COMMAND --help their flags\n", diag.Printable(err.Error()))
+		return int(exitBadInput)
+	}
+	return int(report(parsed.Run()))
+}
+
+// report prints what went wrong and returns the exit status for it.
+func report(err error) exitStatus {
+	var status exitStatus
+	switch {
+	case err == nil || isClosedPipe(err):
+		return 0
+	case errors.As(err, &status):
+		return status
+	}
+	fmt.Fprint(os.Stderr, diag.Render(err))
+	var input *diag.Diagnostic
+	var writing *fs.PathError
+	switch {
+	case errors.Is(err, errTimeLimit) || errors.Is(err, errInterrupted):
+		return exitStopped
+	case errors.As(err, &input) || backend.IsMemoryLimit(err):
+		return exitBadInput
+	case errors.As(err, &writing):
+		fmt.Fprintln(os.Stderr, "note: no existing file was changed")
+	}
+	return exitFailure
+}
+
+func usageErrorf(format string, args ...any) *diag.Diagnostic {
+	return diag.Errorf(diag.Span{}, format, args...)
+}

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/eprime-go/toolchain/backend"
+)
+
+type mergeCommand struct {
+	Files  []string `arg:"" name:"result" help:"The output of each shard's eprime run --format json."`
+	Format string   `enum:"text,essence,json" default:"text" help:"What standard output carries: text or json."`
+}
+
+func readShard(path string) (backend.ShardResult, error) {
+	file, err := open(path)
+	if err != nil {
+		return backend.ShardResult{}, err
+	}
+	defer file.Close()
+	return backend.ReadShard(context.Background(), path, file)
+}
+
+func (c *mergeCommand) Run() (err error) {
+	shards := make([]backend.ShardResult, len(c.Files))
+	for k, path := range c.Files {
+		if shards[k], err = readShard(path); err != nil {
+			return err
+		}
+	}
+	merged, err := backend.Merge(shards)
+	if err != nil {
+		return err
+	}
+	out := newPrinter(c.Format, false)
+	if merged.Solution != nil {
+		if err := out.solution(backend.Solution{Values: merged.Solution, Objective: merged.Objective}); err != nil {
+			return err
+		}
+	}
+	if err := out.finish(merged, shards[0].Result.Shard.Listing); err != nil || merged.Status != backend.Unsatisfiable {
+		return err
+	}
+	fmt.Fprintln(os.Stderr, "no solution in any shard")
+	return exitNoSolution
+}
