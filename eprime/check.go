@@ -45,6 +45,16 @@ func (c *Checker) Objective() []int64 { return c.objective }
 
 // Check is [Instance.Check].
 func (c *Checker) Check(solution *value.Assignment) ([]Violation, error) {
+	return c.check(solution, true)
+}
+
+// Holds reports whether solution satisfies the instance. It is faster than Check on those that do not.
+func (c *Checker) Holds(solution *value.Assignment) (bool, error) {
+	violations, err := c.check(solution, false)
+	return err == nil && len(violations) == 0, err
+}
+
+func (c *Checker) check(solution *value.Assignment, describe bool) ([]Violation, error) {
 	ev, bound := c.evaluator, c.instance.bound
 	values, violations := c.instance.Conform(solution)
 	for slot, find := range bound.Finds {
@@ -58,6 +68,9 @@ func (c *Checker) Check(solution *value.Assignment) ([]Violation, error) {
 	}
 	for _, constraint := range bound.Constraints {
 		if len(violations) < MaxViolations && !ev.Bool(constraint) && ev.Err == nil {
+			if !describe {
+				return []Violation{{Span: constraint.Span}}, nil
+			}
 			ev.Violated(constraint, nil, func(v eval.Violation) bool {
 				violations = append(violations, violationOf(v))
 				return len(violations) < MaxViolations

@@ -133,8 +133,8 @@ func (p *parser) clauses() []Clause {
 			clause.Names = p.names()
 			p.take()
 			clause.X = p.domain()
-		} else if clause.X = p.expression(); len(clauses) == 0 {
-			p.fail(diag.Errorf(clause.X.Span(), "a comprehension needs a generator after the bar").Help("write [BODY | i : int(1..n)]"))
+		} else {
+			clause.X = p.expression()
 		}
 		clauses = append(clauses, clause)
 		if !p.accept(",") || p.peek().text == ";" || bracketStep(p.peek()) < 0 {

@@ -62,6 +62,7 @@ func (m *Model) Lookup(name string) *Symbol { return m.names[name] }
 // Symbols returns every declared name, in source order.
 func (m *Model) Symbols() []*Symbol {
 	symbols := slices.AppendSeq(slices.Clone(m.Locals), maps.Values(m.names))
+	symbols = slices.DeleteFunc(symbols, func(s *Symbol) bool { return !s.Span.IsValid() })
 	slices.SortFunc(symbols, func(a, b *Symbol) int { return a.Span.Start() - b.Span.Start() })
 	return symbols
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/eprime-go/toolchain/eprime/diag"
 	"github.com/eprime-go/toolchain/eprime/syntax"
+	"github.com/eprime-go/toolchain/eprime/value"
 )
 
 // generate declares quantifier variables, which stay in scope until the caller ends it.
@@ -94,6 +95,11 @@ func (c *checker) comprehension(s *syntax.Comprehension) *Expr {
 	index := c.indexDomain(s.Index)
 	outer, loop := len(c.scope), &Loop{}
 	defer func() { c.scope = c.scope[:outer] }()
+	if len(s.Clauses[0].Names) == 0 {
+		// Conjure writes comprehensions with conditions alone. They run once, through a variable that has no place in the text.
+		once := &Symbol{Name: "once", Kind: Local, Slot: len(c.model.Locals)}
+		c.model.Locals, loop.Generators = append(c.model.Locals, once), []Generator{{Slot: once.Slot, Domain: literal(value.Range(1, 1).Value(), s.Span())}}
+	}
 	for _, clause := range s.Clauses {
 		if len(clause.Names) > 0 {
 			c.generate(loop, clause.Names, clause.X, s.Span())

@@ -54,7 +54,7 @@ func (c *checker) unknown(name *syntax.Ident) *diag.Diagnostic {
 		return diag.Errorf(name.Span(), "%s is used before it is declared", name.Name).Note(span, "it is declared here")
 	}
 	for _, local := range slices.Backward(c.model.Locals) {
-		if local.Name == name.Name {
+		if local.Name == name.Name && local.Span.IsValid() {
 			return d.Note(local.Span, "this %s exists only within its quantifier, which ends at the next comma or closing bracket", name.Name)
 		}
 	}
