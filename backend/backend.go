@@ -27,6 +27,7 @@ type Options struct {
 	Seed    uint64
 	// Solver is a name that [Solvers] lists, "dimacs:COMMAND" or "flatzinc:COMMAND". "" is gini.
 	Solver        string
+	SolverPath    string   // the outside solver's program, if it is not under its usual name on the path
 	SolverOptions []string // further arguments for an outside solver
 
 	Fix    *value.Assignment // values that the variables it names must take
@@ -40,6 +41,8 @@ type Options struct {
 	OnSolution func(Solution) error
 	// OnProgress is called from another goroutine a few times a second.
 	OnProgress func(Progress)
+	// OnTranslated is called before a solver starts. An error ends the run.
+	OnTranslated func(Stats) error
 	// OnWarning is told what unrolling the constraints reveals.
 	OnWarning func(*diag.Diagnostic)
 

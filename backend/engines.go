@@ -46,8 +46,16 @@ func (r *run) encode(ctx context.Context, p *flat.Problem, nextPhase string) (*c
 		stats.Lines = append(stats.Lines, LineStats{span, n})
 	}
 	slices.SortFunc(stats.Lines, func(a, b LineStats) int { return cmp.Or(b.Clauses-a.Clauses, a.Span.Start()-b.Span.Start()) })
-	r.update(func() { r.phase = nextPhase })
-	return encoding, nil
+	return encoding, r.enter(nextPhase)
+}
+
+// enter marks the end of a translation.
+func (r *run) enter(phase string) error {
+	r.update(func() { r.phase = phase })
+	if r.options.OnTranslated == nil {
+		return nil
+	}
+	return r.options.OnTranslated(r.result.Stats)
 }
 
 func (e satEngine) solve(ctx context.Context, p *flat.Problem, visit func([]int64) error) error {
@@ -103,7 +111,9 @@ func (e flatZincEngine) native(p *flat.Problem, r flat.Ref) bool {
 }
 
 func (e flatZincEngine) solve(ctx context.Context, p *flat.Problem, visit func([]int64) error) error {
-	e.update(func() { e.phase = "searching" })
+	if err := e.enter("searching"); err != nil {
+		return err
+	}
 	if len(p.Objectives) > 0 {
 		lo, _ := p.Bounds(p.Objectives[0])
 		e.bounded(lo)
@@ -112,7 +122,9 @@ func (e flatZincEngine) solve(ctx context.Context, p *flat.Problem, visit func([
 }
 
 func (e flatZincEngine) enumerate(ctx context.Context, p *flat.Problem, visit func([]int64) error) error {
-	e.update(func() { e.phase = "listing" })
+	if err := e.enter("listing"); err != nil {
+		return err
+	}
 	return e.program.Run(ctx, e.folder, p, func(outputs []int64) error {
 		e.count.Add(1)
 		return visit(outputs)
@@ -124,7 +136,7 @@ func (r *run) viaSavileRow(ctx context.Context, goal flat.Goal, visit func(Solut
 	if o := r.options; o.Fix != nil || o.Start != nil || o.Shard != (Shard{}) {
 		return usageErrorf("Savile Row takes no fixed values, start or shard; use another solver")
 	}
-	path, err := process.Find(savileRowName)
+	path, err := process.Find(cmp.Or(r.options.SolverPath, savileRowName))
 	if err != nil {
 		return err
 	}

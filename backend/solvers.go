@@ -82,6 +82,9 @@ func (r *run) engine() (engine, error) {
 	if err != nil {
 		return nil, err
 	}
+	if o.SolverPath != "" {
+		s.programs = []string{o.SolverPath}
+	}
 	path, err := process.Find(s.programs...)
 	if err != nil {
 		return nil, err

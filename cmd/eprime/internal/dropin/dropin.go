@@ -1,0 +1,250 @@
+// Package dropin behaves as the savilerow command does: its flags, files, output and exit statuses.
+package dropin
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/eprime-go/toolchain/backend"
+	"github.com/eprime-go/toolchain/eprime"
+	"github.com/eprime-go/toolchain/eprime/diag"
+	"github.com/eprime-go/toolchain/eprime/value"
+	"github.com/eprime-go/toolchain/internal/atomicfile"
+	"github.com/eprime-go/toolchain/param"
+)
+
+// limitError is worded as Savile Row words it, since Conjure searches for the text.
+type limitError string
+
+func (e limitError) Error() string { return string(e) }
+
+const (
+	errTranslationTime limitError = "Savile Row timed out."
+	errClauses         limitError = "CNF clause limit reached."
+	errSolverTime      limitError = "The solver timed out."
+)
+
+type job struct {
+	*request
+	out      *bufio.Writer
+	messages io.Writer
+	instance *eprime.Instance
+	started  time.Time
+	// translated is called when translation is over. It switches from the one time limit to the other.
+	translated func(backend.Stats) error
+	stats      backend.Stats
+	found      int
+}
+
+// Main runs a Savile Row command line and returns its exit status.
+func Main(ctx context.Context, version string, args []string, stdout, stderr io.Writer) int {
+	out := bufio.NewWriter(stdout)
+	r, err := parse(args)
+	switch {
+	case len(args) == 0 || err == nil && r.switches["-help"]:
+		fmt.Fprintf(out, "Savile Row 1.11.1 compatible (%s)\nUsage: savilerow MODEL.eprime [FILE.param] -run-solver [FLAGS]\n\nSolvers: %s\nSwitches: %s\nWith a value: %s\n",
+			version, routeFlags, switchFlags, valueFlags)
+	case err == nil && r.switches["-param-to-json"]:
+		err = paramToJSON(ctx, r.param)
+	case err == nil:
+		err = (&job{request: r, out: out, messages: stderr, started: time.Now()}).run(ctx)
+	}
+	if err = cmp.Or(err, out.Flush()); err == nil {
+		return 0
+	}
+	out.Flush()
+	if errors.Is(err, eprime.ErrWhereFalse) {
+		fmt.Fprintln(stderr, "ERROR: In statement: where false")
+	}
+	fmt.Fprint(stderr, "ERROR: "+strings.TrimPrefix(diag.Render(err), "error: "))
+	return 1
+}
+
+func paramToJSON(ctx context.Context, path string) error {
+	if path == "" {
+		return errors.New("-param-to-json needs a parameter file")
+	}
+	values, err := param.ReadFileContext(ctx, path)
+	if err != nil {
+		return err
+	}
+	var members []string
+	for name, v := range values.All() {
+		members = append(members, fmt.Sprintf("%q : %s", name, jsonText(v)))
+	}
+	return atomicfile.WriteBytes(path+".json", []byte("{\n"+strings.Join(members, ",\n")+"\n}\n"))
+}
+
+func jsonText(v value.Value) string {
+	m := v.Matrix()
+	switch {
+	case v.Kind() == value.KindDomain:
+		return `"` + v.String() + `"`
+	case m == nil:
+		return v.String()
+	case m.Len() == 0:
+		return "[ ]"
+	}
+	elements, between := make([]string, m.Len()), ", "
+	for k := range elements {
+		elements[k] = jsonText(m.Element(k))
+	}
+	if m.Depth() > 1 {
+		between += "\n"
+	}
+	return "[" + strings.Join(elements, between) + "]"
+}
+
+func (j *job) run(parent context.Context) error {
+	if j.model == "" {
+		return errors.New("no model was named: give a file that ends in .eprime, or use -in-eprime")
+	}
+	if !j.switches["-run-solver"] && cmp.Or(j.route, "-minion") == "-minion" {
+		return errors.New("-minion input cannot be written; add -run-solver to solve, or -sat to write CNF")
+	}
+	ctx, cancel := context.WithCancelCause(parent)
+	defer cancel(nil)
+	deadline := func(after time.Duration, cause error) *time.Timer {
+		return time.AfterFunc(cmp.Or(after, 1<<62), func() { cancel(cause) })
+	}
+	timer, searching := deadline(j.translateTime, errTranslationTime), false
+	defer func() { timer.Stop() }()
+	j.translated = func(stats backend.Stats) error {
+		if j.stats = stats; !searching {
+			timer.Stop()
+			timer, searching = deadline(j.solveTime, errSolverTime), true
+		}
+		if j.clauseLimit > 0 && stats.Clauses > j.clauseLimit {
+			return errClauses
+		}
+		return nil
+	}
+	result, err := j.work(ctx)
+	err = cmp.Or(err, result.Stopped)
+	var limit limitError
+	if err != nil && !errors.As(err, &limit) || err == nil && !j.switches["-run-solver"] {
+		return err
+	}
+	if err := j.writeInformation(result, limit); err != nil || limit == errSolverTime {
+		return err
+	}
+	return err
+}
+
+func (j *job) work(ctx context.Context) (result backend.Result, err error) {
+	if err := j.load(ctx); err != nil {
+		return result, err
+	}
+	solving := j.switches["-run-solver"]
+	if !solving || j.route == "-sat" && j.switches["-keep-dimacs-file"] {
+		if err := j.writeSolverInput(ctx); err != nil || !solving {
+			return result, err
+		}
+	} else if j.route == "-sat" {
+		fmt.Fprintln(j.out, "Created output SAT file "+j.path("-out-sat", ".dimacs"))
+	}
+	j.options.OnTranslated = j.translated
+	if objectives, _ := j.instance.Objectives(); objectives > 0 || j.solutions == 1 {
+		if result, err = backend.Solve(ctx, j.instance, j.options); err == nil && result.Solution != nil {
+			err = j.deliver(result.Solution, "")
+		}
+	} else {
+		j.options.Limit = j.solutions
+		result, err = backend.Enumerate(ctx, j.instance, j.options, func(s backend.Solution) error {
+			return j.deliver(s.Values, fmt.Sprintf(".%06d", j.found+1))
+		})
+	}
+	if err == nil && j.found == 0 && j.route == "-sat" {
+		fmt.Fprintln(j.out, "No solution found.")
+	}
+	return result, err
+}
+
+func (j *job) load(ctx context.Context) error {
+	model, err := eprime.ParseFileContext(ctx, j.model)
+	if err != nil {
+		return err
+	}
+	var values *value.Assignment
+	if text, given := j.values["-params"]; given && j.param != "" {
+		return errors.New("-params cannot be combined with a parameter file")
+	} else if given {
+		values, err = param.Read(ctx, "-params", strings.NewReader(text))
+	} else if j.param != "" {
+		values, err = param.ReadFileContext(ctx, j.param)
+	}
+	if err != nil {
+		return err
+	}
+	if len(j.ignoredWords) > 0 {
+		// Conjure takes the word ERROR anywhere as a failure.
+		fmt.Fprintln(j.messages, "WARNING: the built-in solver ignores these options:", strings.ReplaceAll(diag.Printable(strings.Join(j.ignoredWords, " ")), "ERROR", "error"))
+	}
+	j.instance, err = model.Bind(ctx, values)
+	return err
+}
+
+func (j *job) writeSolverInput(ctx context.Context) error {
+	path, kind := j.path("-out-flatzinc", ".fzn"), "file"
+	write := func(w io.Writer) error { return backend.WriteFlatZinc(ctx, w, j.instance, j.options) }
+	if j.route == "-sat" {
+		path, kind = j.path("-out-sat", ".dimacs"), "SAT file"
+		write = func(w io.Writer) error {
+			stats, err := backend.WriteDIMACS(ctx, w, j.instance, backend.Options{})
+			if err != nil {
+				return err
+			}
+			return j.translated(stats)
+		}
+	}
+	return j.create(path, "output "+kind, write)
+}
+
+func (j *job) create(path, kind string, write func(io.Writer) error) error {
+	if path == j.model || path == j.param {
+		return fmt.Errorf("%s is an input, and will not be overwritten", path)
+	}
+	if err := atomicfile.Write(path, write); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(j.out, "Created", kind, path)
+	return err
+}
+
+func (j *job) deliver(solution *value.Assignment, number string) (err error) {
+	j.found++
+	switch text := string(param.Append([]byte(param.Header), solution)); {
+	case j.switches["-solutions-to-null"]:
+	case j.switches["-solutions-to-stdout-one-line"]:
+		_, err = fmt.Fprintln(j.out, "Solution: "+strings.ReplaceAll(text, "\n", " "))
+	case j.switches["-solutions-to-stdout"]:
+		_, err = fmt.Fprintln(j.out, text+"\n----------")
+	default:
+		err = j.create(j.path("-out-solution", ".solution")+number, "solution file", func(w io.Writer) error { return param.Write(w, solution) })
+	}
+	return err
+}
+
+func (j *job) writeInformation(result backend.Result, limit limitError) error {
+	flag := func(b bool) int64 { return value.Bool(b).Int() }
+	text := fmt.Sprintf("SavileRowTotalTime:%.3f\nSavileRowTimeOut:%d\nSavileRowClauseOut:%d\n",
+		(time.Since(j.started) - result.Stats.Search).Seconds(), flag(limit == errTranslationTime), flag(limit == errClauses))
+	if limit == "" || limit == errSolverTime {
+		// gini does not report its decisions, but scripts expect the key.
+		text += fmt.Sprintf("SolverTotalTime:%.6f\nSolverNodes:0\nSolverTimeOut:%d\nSolverMemOut:0\nSolverSatisfiable:%d\nSolverSolutionsFound:%d\nSATVars:%d\nSATClauses:%d\n",
+			result.Stats.Search.Seconds(), flag(limit == errSolverTime), flag(j.found > 0), j.found, j.stats.Variables, j.stats.Clauses)
+	}
+	if len(result.Objective) == 1 {
+		text += fmt.Sprintf("ObjectiveValue:%d\nOptimumFound:%d\n", result.Objective[0], flag(result.Status == backend.Optimal))
+	}
+	return j.create(j.path("-out-info", ".info"), "information file", func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+}

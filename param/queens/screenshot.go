@@ -1,0 +1,83 @@
+package queens
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	_ "image/jpeg" // a format of screenshots
+	_ "image/png"  // a format of screenshots
+
+	_ "golang.org/x/image/webp" // a format of screenshots
+)
+
+// MaxPixels is the largest image that [Decode] reads.
+const MaxPixels = 40_000_000
+
+const minSize, maxSize = 4, 20
+
+// IsImage reports whether data starts as a PNG, JPEG or WebP file does.
+func IsImage(data []byte) bool {
+	return bytes.HasPrefix(data, []byte("\x89PNG")) || bytes.HasPrefix(data, []byte("\xff\xd8\xff")) || bytes.HasPrefix(data, []byte("RIFF"))
+}
+
+// Decode finds the board in a PNG, JPEG or WebP file.
+func Decode(data []byte) (*Board, error) {
+	config, _, err := image.DecodeConfig(bytes.NewReader(data))
+	if err == nil && int64(config.Width)*int64(config.Height) > MaxPixels {
+		return nil, fmt.Errorf("this image is %d by %d pixels, more than the limit of %d million", config.Width, config.Height, MaxPixels/1_000_000)
+	}
+	var picture image.Image
+	if err == nil {
+		picture, _, err = image.Decode(bytes.NewReader(data))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("this image is cut off, damaged, or not PNG, JPEG or WebP (%w)", err)
+	}
+	return FromImage(picture)
+}
+
+// FromImage finds the board in a screenshot. It tries a coarse copy first, which is quick and usually enough.
+func FromImage(picture image.Image) (*Board, error) {
+	const coarseSide = 500
+	failure, cells := errors.New("no grid of square cells was found in this image"), 0
+	for step := max(1, min(picture.Bounds().Dx(), picture.Bounds().Dy())/coarseSide); step > 0; step /= 2 {
+		for _, lightLines := range []bool{false, true} {
+			g, found := findGrid(shrink(picture, step, lightLines))
+			if !found {
+				continue
+			}
+			board, err := read(picture, g.scaled(step, picture.Bounds().Min))
+			if err == nil {
+				return board, nil
+			}
+			if g.rows*g.columns > cells {
+				failure, cells = err, g.rows*g.columns
+			}
+		}
+	}
+	return nil, failure
+}
+
+func read(picture image.Image, g grid) (*Board, error) {
+	if g.rows != g.columns || g.rows < minSize || g.rows > maxSize {
+		return nil, fmt.Errorf("the grid has %d rows and %d columns, but a board is square, from %d to %d cells wide; part of it may be cropped or covered",
+			g.rows, g.columns, minSize, maxSize)
+	}
+	n := g.rows
+	cells := make([]shade, n*n)
+	for k := range cells {
+		cells[k] = cellShade(picture, g, k/n, k%n)
+	}
+	labels, shades, err := classify(cells, n)
+	if err != nil {
+		return nil, fmt.Errorf("the grid has %d rows and %d columns, but %w", n, n, err)
+	}
+	b := &Board{picture: picture, grid: g}
+	for r := range n {
+		b.Colours = append(b.Colours, labels[r*n:(r+1)*n])
+		b.palette = append(b.palette, color.RGBA{uint8(shades[r][0]), uint8(shades[r][1]), uint8(shades[r][2]), 255})
+	}
+	return b, nil
+}
