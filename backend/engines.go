@@ -64,6 +64,7 @@ func (e satEngine) solve(ctx context.Context, p *flat.Problem, visit func([]int6
 		return err
 	}
 	config := e.config()
+	config.Problem = p
 	config.Reencode = func(ctx context.Context, variant int, bound *int64) (_ *cnf.Encoding, err error) {
 		q := p
 		if bound != nil {
@@ -75,15 +76,8 @@ func (e satEngine) solve(ctx context.Context, p *flat.Problem, visit func([]int6
 		}
 		return encode.Encode(ctx, q, encode.Options{Disabled: e.options.disabled, Variant: variant})
 	}
-	if len(p.Objectives) == 0 {
-		outputs, found, err := search.Satisfy(ctx, encoding, config)
-		if found {
-			return visit(outputs)
-		}
-		return err
-	}
-	return search.Minimise(ctx, encoding, config, search.Observer{Bounded: e.bounded, Improved: func(outputs []int64, claimed int64) error {
-		if err := visit(outputs); err != nil {
+	return search.Solve(ctx, encoding, config, search.Observer{Bounded: e.bounded, Improved: func(outputs []int64, claimed int64) error {
+		if err := visit(outputs); err != nil || len(p.Objectives) == 0 {
 			return err
 		}
 		if actual := e.result.Objective[e.settled]; actual != e.minimised(claimed) {

@@ -231,7 +231,8 @@ func (r *run) minimised(objective int64) int64 {
 
 // bounded records a lower bound on the objective being minimised, if that is the first.
 func (r *run) bounded(lower int64) {
-	if bound := r.minimised(lower); r.settled == 0 {
+	objectives, _ := r.instance.Objectives()
+	if bound := r.minimised(lower); r.settled == 0 && objectives > 0 {
 		r.update(func() { r.result.Bound = &bound })
 	}
 }

@@ -1,10 +1,10 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -130,13 +130,19 @@ type workspace struct {
 }
 
 func (w workspace) clauses() (clauses int, failure string) {
-	text, _ := os.ReadFile(filepath.Join(w.folder, "problem.cnf")) // a missing file has no header either
-	_, header, _ := bytes.Cut(text, []byte("p cnf"))
-	var variables int
-	if _, err := fmt.Sscan(string(header[:min(len(header), 60)]), &variables, &clauses); err != nil {
+	file, err := os.Open(filepath.Join(w.folder, "problem.cnf"))
+	if err != nil {
 		return 0, "no CNF"
 	}
-	return clauses, ""
+	defer file.Close()
+	// A child's peak memory starts from this process's, so the file is not read whole.
+	for lines := bufio.NewScanner(file); lines.Scan(); {
+		if words := bytes.Fields(lines.Bytes()); len(words) == 4 && string(words[0]) == "p" {
+			clauses, _ = strconv.Atoi(string(words[3]))
+			return clauses, ""
+		}
+	}
+	return 0, "no CNF"
 }
 
 // An outcome is "unsat", "sat", "count=N", or "" for no answer.

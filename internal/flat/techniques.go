@@ -18,7 +18,8 @@ const (
 	SharedResults                          // encode: equal expressions share their literals
 	UnaryViews                             // encode: without it, every integer that can be is binary
 	Simplification                         // search: simplify the clauses first
-	Backtracking                           // search: enumerate by unit propagation, before asking the SAT solver
+	Propagation                            // search: branch and bound on the flat problem
+	Backtracking                           // search: backtrack with unit propagation, before asking the SAT solver
 
 	AllTechniques Techniques = 1<<iota - 1
 )

@@ -18,14 +18,41 @@ type decision struct {
 	lit    cnf.Lit
 	trail  int32 // its length before the decision
 	cursor int32 // everything earlier in the branching order was fixed then
+	values int32 // how many its integer had left
 	last   bool  // the other branch is done, or given away
+}
+
+// order is what a backtracker branches on.
+type order struct {
+	first     []cnf.Int
+	rest      []cnf.Lit // each in the sign that satisfies more clauses
+	variables int       // how many there are to assign
+}
+
+func branchingOrder(f *cnf.Formula, first []cnf.Int) *order {
+	o, counts := &order{first: first}, make([]int32, 2*f.Vars+2)
+	for _, l := range f.Lits {
+		counts[l]++
+	}
+	for _, l := range litsOf(first...) {
+		if counts[l] >= 0 {
+			counts[l], counts[l.Not()], o.variables = -1, -1, o.variables+1
+		}
+	}
+	for l := cnf.True; int(l) < len(counts); l += 2 {
+		if counts[l]+counts[l.Not()] > 0 {
+			o.rest, o.variables = append(o.rest, l^truthBit(counts[l.Not()] >= counts[l])), o.variables+1
+		}
+	}
+	return o
 }
 
 // backtracker lists the solutions under a cube by chronological backtracking,
 // so it needs no blocking clauses and its memory does not grow.
 type backtracker struct {
 	*propagator
-	pool *pool
+	order *order
+	pool  *pool // nil when optimising
 
 	cube      []cnf.Lit
 	decisions []decision
@@ -36,6 +63,7 @@ type backtracker struct {
 	oracle    sat.Solver
 	guide     cnf.Model // a solution that lies ahead
 	found     uint64
+	values    int // of the integer last chosen
 }
 
 func (b *backtracker) explore(ctx context.Context, cube []cnf.Lit) error {
@@ -57,8 +85,7 @@ func (b *backtracker) explore(ctx context.Context, cube []cnf.Lit) error {
 				}
 			}
 		} else if l, cursor := b.choose(); l != 0 {
-			b.decisions = append(b.decisions, decision{lit: l, trail: int32(len(b.trail)), cursor: int32(cursor)})
-			consistent = b.assume(l)
+			consistent = b.decide(l, cursor)
 			continue
 		} else {
 			err = b.solution(ctx)
@@ -70,15 +97,41 @@ func (b *backtracker) explore(ctx context.Context, cube []cnf.Lit) error {
 	}
 }
 
+func (b *backtracker) decide(l cnf.Lit, cursor int) bool {
+	b.decisions = append(b.decisions, decision{lit: l, trail: int32(len(b.trail)), cursor: int32(cursor), values: int32(b.values)})
+	return b.assume(l)
+}
+
+// dropCompletion forgets the decisions on other variables than the projected ones, since one completion is enough.
+func (b *backtracker) dropCompletion() {
+	for len(b.decisions) > 0 && !b.projected(b.decisions[len(b.decisions)-1]) {
+		b.decisions = b.decisions[:len(b.decisions)-1]
+	}
+}
+
+// done estimates the share of the tree behind, taking all values of an integer to have subtrees of one size.
+func (b *backtracker) done() (share float64) {
+	whole := 1.0
+	for _, d := range b.decisions {
+		if first := whole / float64(d.values); d.last {
+			share, whole = share+first, whole-first
+		} else {
+			whole = first
+		}
+	}
+	return share
+}
+
 // choose returns a literal of the projected integer with the fewest values
 // left, or after those any open variable. The cursor runs through both.
 func (b *backtracker) choose() (best cnf.Lit, cursor int) {
 	const lookahead = 64
-	projection, holds := b.pool.encoding.Projection, b.holds
+	projection, holds := b.order.first, b.holds
 	if n := len(b.decisions); n > 0 {
 		cursor = int(b.decisions[n-1].cursor)
 	}
 	fewest, seen := math.MaxInt, 0
+	b.values = 2
 	for k := cursor; k < len(projection) && fewest > 2 && seen < lookahead; k++ {
 		x := &projection[k]
 		var first cnf.Lit
@@ -103,9 +156,12 @@ func (b *backtracker) choose() (best cnf.Lit, cursor int) {
 		}
 		if seen++; size < fewest {
 			best, fewest = first, size
+			if b.values = size; x.Form == cnf.Binary {
+				b.values = 2
+			}
 		}
 	}
-	for rest := b.pool.auxiliary; best == 0 && cursor-len(projection) < len(rest) && len(b.trail) < b.pool.variables; cursor++ {
+	for rest := b.order.rest; best == 0 && cursor-len(projection) < len(rest) && len(b.trail) < b.order.variables; cursor++ {
 		if l := rest[cursor-len(projection)]; b.open(l) {
 			best = l
 			break
@@ -118,17 +174,14 @@ func (b *backtracker) choose() (best cnf.Lit, cursor int) {
 }
 
 func (b *backtracker) projected(d decision) bool {
-	return int(d.cursor) < len(b.pool.encoding.Projection)
+	return int(d.cursor) < len(b.order.first)
 }
 
 func (b *backtracker) solution(ctx context.Context) error {
 	if b.guide == nil {
 		b.patience = min(maxPatience, b.patience+b.patience/8)
 	}
-	// One completion of the other variables is enough.
-	for len(b.decisions) > 0 && !b.projected(b.decisions[len(b.decisions)-1]) {
-		b.decisions = b.decisions[:len(b.decisions)-1]
-	}
+	b.dropCompletion()
 	b.found, b.barren, b.conflicts, b.guide = b.found+1, math.MaxInt, 0, nil
 	return b.pool.report(ctx, b.found, b.model)
 }

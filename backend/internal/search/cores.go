@@ -42,7 +42,7 @@ type core struct {
 
 func (c *cores) run(ctx context.Context, slice time.Duration) (err error) {
 	if c.solver == nil {
-		value := c.encoding.Objectives[0].Value
+		value := objectiveOf(c.encoding).Value
 		if c.solver, err = c.config.solver(ctx, c.encoding, recipe{simplify: true, frozen: value.Lits}); err != nil {
 			return err
 		}

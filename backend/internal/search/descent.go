@@ -31,21 +31,26 @@ type descent struct {
 
 // limit adds "the objective is at most bound".
 func limit(solver sat.Solver, e *cnf.Encoding, bound int64) {
-	for _, clause := range e.Objectives[0].Limit.AtMost(bound) {
+	for _, clause := range objectiveOf(e).Limit.AtMost(bound) {
 		solver.Add(clause...)
 	}
 }
 
 func (d *descent) prepare(ctx context.Context) (err error) {
 	_, upper, outputs := d.in.state()
-	if d.renews && outputs != nil && (d.solver == nil || upper < d.encoded) {
-		if d.encoding, err = d.config.Reencode(ctx, d.variant, &upper); err != nil {
-			return err
-		}
+	if d.renews && outputs != nil && (d.solver == nil || upper < d.encoded) && len(d.encoding.Objectives) > 0 {
+		d.encoding, err = d.config.Reencode(ctx, d.variant, &upper)
 		d.solver = nil
+	} else if d.renews && d.solver == nil && d.variant > 0 {
+		d.encoding, err = d.config.Reencode(ctx, d.variant, nil)
+	}
+	if err != nil {
+		return err
 	}
 	if d.solver == nil {
-		d.recipe.frozen, d.recipe.spare = litsOf(d.encoding.Objectives[0].Limit), spareVariables
+		if d.recipe.frozen = litsOf(objectiveOf(d.encoding).Limit); objectiveOf(d.encoding).Limit.Form != cnf.Order {
+			d.recipe.spare = spareVariables
+		}
 		d.upper, d.encoded = math.MaxInt64, upper
 		d.solver, err = d.config.solver(ctx, d.encoding, d.recipe)
 	}
@@ -99,7 +104,7 @@ func (d *descent) step(parent context.Context) error {
 
 // guard returns a literal that implies "the objective is at most bound".
 func (d *descent) guard(bound int64) cnf.Lit {
-	clauses := d.encoding.Objectives[0].Limit.AtMost(bound)
+	clauses := objectiveOf(d.encoding).Limit.AtMost(bound)
 	if len(clauses) == 1 && len(clauses[0]) == 1 {
 		return clauses[0][0]
 	}

@@ -33,8 +33,7 @@ type pool struct {
 	config    Config
 	listing   Listing
 	clauses   *implications
-	auxiliary []cnf.Lit
-	variables int // how many there are to assign
+	order     *order
 	solutions chan []int64
 
 	mutex         sync.Mutex
@@ -87,22 +86,7 @@ func (p *pool) prepare(ctx context.Context) error {
 		smaller.Formula = result.Formula
 		e, p.encoding, p.extend = &smaller, &smaller, result.Extend
 	}
-	p.clauses = indexClauses(e.Formula)
-	// A variable is first tried in the sign that satisfies more clauses.
-	counts := make([]int32, 2*e.Formula.Vars+2)
-	for _, l := range e.Formula.Lits {
-		counts[l]++
-	}
-	for _, l := range projected {
-		if counts[l] >= 0 {
-			counts[l], counts[l.Not()], p.variables = -1, -1, p.variables+1
-		}
-	}
-	for l := cnf.True; int(l) < len(counts); l += 2 {
-		if counts[l]+counts[l.Not()] > 0 {
-			p.auxiliary, p.variables = append(p.auxiliary, l^truthBit(counts[l.Not()] >= counts[l])), p.variables+1
-		}
-	}
+	p.clauses, p.order = indexClauses(e.Formula), branchingOrder(e.Formula, e.Projection)
 	return nil
 }
 
@@ -122,7 +106,7 @@ func (p *pool) work(ctx context.Context, cube []cnf.Lit) error {
 	}
 	p.mutex.Unlock()
 	if b == nil {
-		b = &backtracker{propagator: newPropagator(p.clauses), pool: p, patience: maxPatience / 4}
+		b = &backtracker{propagator: newPropagator(p.clauses), order: p.order, pool: p, patience: maxPatience / 4}
 		if p.config.Disabled.Has(flat.Backtracking) {
 			b.patience = 0
 		}

@@ -108,7 +108,7 @@ func (n *neighbourhoods) step(ctx context.Context) error {
 		model, err := n.solver.Solve(ctx, n.kept()...)
 		switch answered = err == nil; {
 		case model != nil:
-			n.model, n.upper = model, n.encoding.Objectives[0].Value.Value(model)-1
+			n.model, n.upper = model, objectiveOf(n.encoding).Value.Value(model)-1
 			limit(n.solver, n.encoding, n.upper)
 			return n.in.offer(n.encoding, model)
 		case answered && len(n.solver.Core()) == 0:
@@ -142,7 +142,7 @@ func (n *neighbourhoods) kept() (assumptions []cnf.Lit) {
 		}
 		return assumptions
 	}
-	objective := n.encoding.Objectives[0].Limit.Lits
+	objective := objectiveOf(n.encoding).Limit.Lits
 	for k, x := range n.encoding.Decisions {
 		if keeps(k, len(n.encoding.Decisions)) && (len(x.Lits) == 0 || !slices.Contains(objective, x.Lits[len(x.Lits)-1])) {
 			assumptions = append(assumptions, spelling(x, x.Value(n.model))...)

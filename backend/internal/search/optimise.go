@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/eprime-go/toolchain/backend/internal/cnf"
@@ -20,7 +22,8 @@ type Observer struct {
 type incumbent struct {
 	mutex        sync.Mutex
 	lower, upper int64
-	outputs      []int64 // of the best solution
+	cutoff       atomic.Int64 // upper, for inner loops
+	outputs      []int64      // of the best solution
 	observer     Observer
 	// targets are the searches under way, by the bound they try. A better solution interrupts them.
 	targets map[*int64]context.CancelFunc
@@ -38,13 +41,17 @@ func (in *incumbent) closed() bool {
 }
 
 func (in *incumbent) offer(e *cnf.Encoding, model cnf.Model) error {
-	objective := e.Objectives[0].Value.Value(model)
+	return in.offerOutputs(objectiveOf(e).Value.Value(model), func() []int64 { return Outputs(e, model) })
+}
+
+func (in *incumbent) offerOutputs(objective int64, outputs func() []int64) error {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
 	if objective > in.upper {
 		return nil
 	}
-	in.upper, in.outputs = objective-1, Outputs(e, model)
+	in.upper, in.outputs = objective-1, outputs()
+	in.cutoff.Store(in.upper)
 	for target, interrupt := range in.targets {
 		if *target > in.upper {
 			interrupt()
@@ -103,24 +110,60 @@ func within(parent context.Context, slice time.Duration, work func(context.Conte
 	return context.Cause(parent)
 }
 
-// Minimise reports ever better solutions. If it returns no error, the last is optimal or there is none.
-func Minimise(ctx context.Context, e *cnf.Encoding, c Config, observer Observer) error {
-	in := &incumbent{lower: e.Objectives[0].Lo, upper: e.Objectives[0].Hi, observer: observer, targets: map[*int64]context.CancelFunc{}}
+// objectiveOf treats a problem without an objective as minimising 0, so that its first solution is optimal.
+func objectiveOf(e *cnf.Encoding) cnf.Objective {
+	if len(e.Objectives) == 0 {
+		return cnf.Objective{Limit: cnf.Int{Form: cnf.Order}}
+	}
+	return e.Objectives[0]
+}
+
+// Solve reports a solution, and then ever better ones. If it returns no error, the last is optimal or there is none.
+func Solve(ctx context.Context, e *cnf.Encoding, c Config, observer Observer) error {
+	in := &incumbent{lower: objectiveOf(e).Lo, upper: objectiveOf(e).Hi, observer: observer, targets: map[*int64]context.CancelFunc{}}
+	in.cutoff.Store(in.upper)
 	observer.Bounded(in.lower)
 	helpers := c.helpers(ctx, e)
 	return race(ctx, e, helpers, func(ctx context.Context, worker int) error {
 		strategies := c.strategies(ctx, e, in, worker, helpers)
-		if len(strategies) == 1 {
-			return strategies[0].run(ctx, forever)
-		}
-		for slice := firstSlice; ; slice += slice / 2 {
-			for _, s := range strategies {
-				if err := s.run(ctx, slice); err != nil || in.closed() {
+		if worker == min(1, helpers) {
+			for _, search := range slices.Backward(c.depthFirstSearches(e, in)) {
+				defer search.close()
+				if helpers > 0 {
+					strategies = slices.Insert(strategies, 0, strategy(search))
+				} else if err := c.tryAlone(ctx, search); err != nil || in.closed() {
 					return err
 				}
 			}
 		}
+		return takeTurns(ctx, in, strategies)
 	})
+}
+
+// tryAlone gives a depth-first search its chance before a lone SAT solver, which cannot be interrupted without a clock.
+func (c Config) tryAlone(ctx context.Context, search *depthFirst) error {
+	const patience = 20 * time.Second
+	if c.Seed != 0 {
+		return nil
+	}
+	err := search.run(ctx, firstSlice)
+	for err == nil && search.promising() && search.spent < patience && !search.in.closed() {
+		err = search.run(ctx, firstSlice)
+	}
+	return err
+}
+
+func takeTurns(ctx context.Context, in *incumbent, strategies []strategy) error {
+	if len(strategies) == 1 {
+		return strategies[0].run(ctx, forever)
+	}
+	for slice := firstSlice; ; slice += slice / 2 {
+		for _, s := range strategies {
+			if err := s.run(ctx, slice); err != nil || in.closed() {
+				return err
+			}
+		}
+	}
 }
 
 // strategies returns what one worker takes turns at. The first of them can always finish the search.
@@ -128,7 +171,7 @@ func (c Config) strategies(ctx context.Context, e *cnf.Encoding, in *incumbent, 
 	_, hurried := ctx.Deadline()
 	if worker == 0 {
 		list := []strategy{&descent{config: c, in: in, encoding: e, recipe: c.leadRecipe(e)}}
-		if helpers == 0 && hurried && c.External == nil && c.Threads == 1 {
+		if helpers == 0 && hurried && len(e.Objectives) > 0 && c.External == nil && c.Threads == 1 {
 			list = append(list, &neighbourhoods{config: c, in: in, encoding: e})
 		}
 		return list
@@ -137,7 +180,7 @@ func (c Config) strategies(ctx context.Context, e *cnf.Encoding, in *incumbent, 
 	if worker%2 == 1 {
 		list = append(list, &neighbourhoods{config: c, in: in, encoding: e, seed: uint64(worker)})
 	}
-	if worker == min(2, helpers) && suitsCores(e.Objectives[0]) {
+	if worker == min(2, helpers) && suitsCores(objectiveOf(e)) {
 		list = append(list, &cores{config: c, in: in, encoding: e})
 	}
 	return list

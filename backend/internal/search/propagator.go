@@ -68,6 +68,7 @@ type propagator struct {
 	holds   []bool // by literal
 	trail   []cnf.Lit
 	head    int
+	work    int       // literals unassigned since the caller last cleared it
 	clauses []cnf.Lit // this worker's copy of long, since watching reorders it
 	watches [][]watch
 }
@@ -169,6 +170,7 @@ func (p *propagator) visitWatches(falsified cnf.Lit, trail []cnf.Lit) ([]cnf.Lit
 }
 
 func (p *propagator) undo(length int) {
+	p.work += len(p.trail) - length + 2
 	for _, l := range p.trail[length:] {
 		p.holds[l] = false
 	}

@@ -31,6 +31,8 @@ type Config struct {
 	Threads  int
 	Seed     uint64
 	Disabled flat.Techniques
+	// Problem, if set, is what was encoded. It lets a propagation engine join in.
+	Problem *flat.Problem
 	// External, if set, makes the solver that replaces gini.
 	External func(*cnf.Formula) sat.Solver
 	// Reencode, if set, presolves and encodes the problem anew, with its objective at most *bound if that is not nil.
@@ -142,33 +144,4 @@ func litsOf(ints ...cnf.Int) (lits []cnf.Lit) {
 		lits = append(lits, x.Lits...)
 	}
 	return lits
-}
-
-// Satisfy returns the outputs of one solution, and whether there is one.
-func Satisfy(ctx context.Context, e *cnf.Encoding, c Config) (outputs []int64, found bool, err error) {
-	var first sync.Once
-	err = race(ctx, e, c.helpers(ctx, e), func(ctx context.Context, worker int) (err error) {
-		mine, r := e, c.leadRecipe(e)
-		if worker > 0 {
-			r = recipe{seed: uint64(worker - 1), simplify: worker%3 != 0}
-		}
-		if worker > 1 && c.Reencode != nil {
-			if mine, err = c.Reencode(ctx, worker-1, nil); err != nil {
-				return err
-			}
-		}
-		solver, err := c.solver(ctx, mine, r)
-		if err != nil {
-			return err
-		}
-		model, err := solver.Solve(ctx)
-		if model != nil {
-			first.Do(func() { outputs, found = Outputs(mine, model), true })
-		}
-		return err
-	})
-	if found {
-		err = nil
-	}
-	return outputs, found, err
 }
