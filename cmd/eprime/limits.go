@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
 
-	"github.com/eprime-go/toolchain/backend"
+	"github.com/eprime-go/toolchain/internal/budget"
 )
 
 var (
@@ -70,14 +71,13 @@ func (l limitFlags) context() (context.Context, func()) {
 		<-signals
 		os.Exit(int(exitStopped))
 	}()
-	limit := int64(l.MemoryLimit)
-	if limit == 0 {
-		limit = availableMemory() / 2
-	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(limit)
-	}
-	ctx, release := backend.WithMemoryLimit(ctx, limit)
+	ctx, release := budget.WithLazyMemoryLimit(ctx, func() int64 {
+		limit := cmp.Or(int64(l.MemoryLimit), availableMemory()/2)
+		if os.Getenv("GOMEMLIMIT") == "" {
+			debug.SetMemoryLimit(limit)
+		}
+		return limit
+	})
 	if l.TimeLimit == 0 {
 		return ctx, release
 	}

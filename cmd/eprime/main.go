@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -61,7 +62,7 @@ func execute(args []string) int {
 	if args = args[1:]; len(args) == 0 || args[0] == "help" {
 		args = append(args[min(1, len(args)):], "--help")
 	}
-	parser := kong.Must(&commands{}, kong.Name("eprime"), kong.Description("Solve, check and explain Essence Prime models."),
+	parser := kong.Must(grammarFor(args[0]), kong.Name("eprime"), kong.Description("Solve, check and explain Essence Prime models."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Vars{"version": versionText()}, kong.WithHyphenPrefixedParameters(true))
 	parsed, err := parser.Parse(args)
 	if err != nil {
@@ -69,6 +70,17 @@ func execute(args []string) int {
 		return int(exitBadInput)
 	}
 	return int(report(parsed.Run()))
+}
+
+// grammarFor returns the part of the command line that starts with word. Describing
+// every command to kong would take as long as solving a small puzzle.
+func grammarFor(word string) any {
+	for field := range reflect.TypeFor[commands]().Fields() {
+		if strings.ToLower(field.Name) == word && field.Type != reflect.TypeFor[completionCommand]() {
+			return reflect.New(reflect.StructOf([]reflect.StructField{field})).Interface()
+		}
+	}
+	return &commands{}
 }
 
 // report prints what went wrong and returns the exit status for it.

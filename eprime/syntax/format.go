@@ -13,12 +13,12 @@ const indentUnit = "    "
 // operators. It keeps every token, comment and line break, so the meaning
 // cannot change, and it starts each statement on a line of its own.
 func Format(ctx context.Context, source *diag.File) (string, error) {
-	p, _, err := parse(ctx, source)
+	tokens, _, err := parse(ctx, source)
 	if err != nil {
 		return "", err
 	}
 	f := formatter{text: source.Text()}
-	for _, t := range p.tokens {
+	for _, t := range tokens {
 		if t.kind != tokenCells {
 			f.token(t)
 			continue

@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
@@ -11,7 +12,7 @@ import (
 	"github.com/eprime-go/toolchain/eprime/diag"
 )
 
-// The grammar of statements. Fields of interface type are read by the functions given in [parser.grammar].
+// The grammar of statements. Fields of interface type are read by the functions given in [newGrammar].
 type (
 	statementRule struct {
 		Header    bool          `parser:"  'language' @('ESSENCE' | 'Essence' | 'essence') Quote? 'Prime'? (Int ('.' Int)*)?"`
@@ -56,8 +57,18 @@ func (n parsedNames) names() []*Ident { return n }
 func (e parsedExprs) exprs() []Expr   { return e }
 func (b parsedBody) body() Letting    { return Letting(b) }
 
-func (p *parser) grammar() (*participle.Parser[statementRule], error) {
-	return participle.Build[statementRule](
+// grammar is participle's parser, bound to one of ours. Building it takes longer than most files do, so it is used again.
+type grammar struct {
+	*participle.Parser[statementRule]
+	current *parser
+}
+
+var grammars = sync.Pool{New: func() any { return newGrammar() }}
+
+func newGrammar() *grammar {
+	g := &grammar{current: &parser{}}
+	p := g.current
+	g.Parser = participle.MustBuild[statementRule](
 		participle.Lexer(&tokenStream{parser: p}),
 		participle.UseLookahead(0),
 		byHand(p, p.expression),
@@ -68,6 +79,7 @@ func (p *parser) grammar() (*participle.Parser[statementRule], error) {
 		byHand(p, func() bracketedList { return parsedExprs(p.bracketed()) }),
 		byHand(p, func() lettingBody { return p.lettingBody() }),
 	)
+	return g
 }
 
 func byHand[T any](p *parser, read func() T) participle.Option {

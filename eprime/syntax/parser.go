@@ -91,7 +91,7 @@ func tooDeep(span diag.Span) *diag.Diagnostic {
 	return diag.Errorf(span, "this is nested more deeply than the limit of %d levels", maxDepth)
 }
 
-func parse(ctx context.Context, source *diag.File) (*parser, *File, error) {
+func parse(ctx context.Context, source *diag.File) ([]token, *File, error) {
 	p, err := newParser(ctx, source)
 	if err != nil {
 		return nil, nil, err
@@ -99,10 +99,10 @@ func parse(ctx context.Context, source *diag.File) (*parser, *File, error) {
 	if foreign := p.foreignLanguage(); foreign != nil {
 		return nil, nil, foreign
 	}
-	grammar, err := p.grammar()
-	if err != nil {
-		return nil, nil, err
-	}
+	g, _ := grammars.Get().(*grammar)
+	defer grammars.Put(g)
+	*g.current, p = *p, g.current
+	defer func() { *p = parser{} }()
 	stream, err := lexer.Upgrade(&tokenStream{parser: p})
 	if err != nil {
 		return nil, nil, err
@@ -111,7 +111,7 @@ func parse(ctx context.Context, source *diag.File) (*parser, *File, error) {
 	var faults diag.List
 	for p.peek().kind != tokenEnd && !faults.Full() && p.ended == nil {
 		first := p.at
-		p.statement(grammar, stream, file)
+		p.statement(g.Parser, stream, file)
 		if p.fault != nil {
 			faults.Add(p.fault)
 			p.fault, p.depth, p.at = nil, 0, max(p.at, first+1)
@@ -126,7 +126,7 @@ func parse(ctx context.Context, source *diag.File) (*parser, *File, error) {
 	if faults.HasErrors() {
 		return nil, nil, faults.Err()
 	}
-	return p, file, nil
+	return p.tokens, file, nil
 }
 
 func (p *parser) statement(grammar *participle.Parser[statementRule], stream *lexer.PeekingLexer, file *File) {

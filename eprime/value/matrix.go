@@ -182,6 +182,10 @@ func (m *Matrix) At(indices ...int64) (int64, bool) {
 	}
 	var offset int64
 	for dim, i := range indices {
+		if d := &m.index[dim]; d.parts == nil && d.occupied && m.rows == nil && d.lo <= i && i <= d.hi {
+			offset = offset*(d.hi-d.lo+1) + i - d.lo
+			continue
+		}
 		k, ok := m.index[dim].Position(i)
 		if !ok {
 			return 0, false

@@ -12,6 +12,7 @@ import (
 	"math"
 	"runtime"
 	"runtime/metrics"
+	"sync"
 	"time"
 )
 
@@ -34,6 +35,12 @@ type limitKey struct{}
 // WithMemoryLimit returns a context that ends, with a *MemoryError as its
 // cause, once the live heap of the process passes limit bytes.
 func WithMemoryLimit(parent context.Context, limit int64) (context.Context, context.CancelFunc) {
+	return WithLazyMemoryLimit(parent, func() int64 { return limit })
+}
+
+// WithLazyMemoryLimit is [WithMemoryLimit] for a limit that takes time to find out. Short work never asks for it.
+func WithLazyMemoryLimit(parent context.Context, find func() int64) (context.Context, context.CancelFunc) {
+	limit := sync.OnceValue(find)
 	ctx, cancel := context.WithCancelCause(context.WithValue(parent, limitKey{}, limit))
 	go func() {
 		ticker := time.NewTicker(watchInterval)
@@ -43,8 +50,8 @@ func WithMemoryLimit(parent context.Context, limit int64) (context.Context, cont
 			case <-ctx.Done():
 				return
 			case <-ticker.C:
-				if !fits(0, limit) {
-					cancel(&MemoryError{limit})
+				if !fits(0, limit()) {
+					cancel(&MemoryError{limit()})
 				}
 			}
 		}
@@ -54,8 +61,8 @@ func WithMemoryLimit(parent context.Context, limit int64) (context.Context, cont
 
 // Available returns how many more bytes the work may allocate.
 func Available(ctx context.Context) int64 {
-	if limit, ok := ctx.Value(limitKey{}).(int64); ok {
-		return limit - heapBytes()
+	if limit, ok := ctx.Value(limitKey{}).(func() int64); ok {
+		return limit() - heapBytes()
 	}
 	return math.MaxInt64
 }
@@ -65,8 +72,8 @@ func Reserve(ctx context.Context, bytes int64) error {
 	if bytes < smallReservation {
 		return nil
 	}
-	if limit, ok := ctx.Value(limitKey{}).(int64); ok && (bytes > limit || !fits(bytes, limit)) {
-		return &MemoryError{limit}
+	if limit, ok := ctx.Value(limitKey{}).(func() int64); ok && (bytes > limit() || !fits(bytes, limit())) {
+		return &MemoryError{limit()}
 	}
 	return nil
 }

@@ -209,7 +209,25 @@ func (p *Problem) Hold(r Ref) Ref {
 	if shift := nums[len(nums)-1]; shift != 0 {
 		return p.Scale(p.Hold(p.Linear(p.Terms(r), 0)), 1, shift)
 	}
+	return p.Isolate(r)
+}
+
+// Isolate is Hold for one scaled term too. Copying the result takes such a term apart again.
+func (p *Problem) Isolate(r Ref) Ref {
+	if p.Op(r) != OpLinear && (!r.Negated() || r == True) {
+		return r
+	}
 	return p.integer(OpHold, []Ref{r}, nil, func() value.Domain { return p.Domain(r) })
+}
+
+// Mirror returns the node for the negation of a sum, if the problem has one.
+func (p *Problem) Mirror(sum Ref) (Ref, bool) {
+	nums := slices.Clone(p.Nums(sum))
+	for k := range nums {
+		nums[k] = -nums[k]
+	}
+	r, _, found := p.find(OpLinear, p.Args(sum), nums)
+	return r, found
 }
 
 // GCD returns the greatest common divisor of the magnitudes of a and b.

@@ -74,7 +74,7 @@ func (e *encoder) tieOr(out cnf.Lit, lits []cnf.Lit) {
 
 // either returns a literal for "one of inside", given that exactly one of inside and outside is true.
 func (e *encoder) either(inside, outside []cnf.Lit) cnf.Lit {
-	const lopsided = 16
+	const lopsided = 6
 	if len(outside) < len(inside) {
 		return e.either(outside, inside).Not()
 	}

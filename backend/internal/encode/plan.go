@@ -86,6 +86,12 @@ func survey(p *flat.Problem, options Options) *plan {
 		if s.uses[x.Node()] > 1 || p.Op(x) != flat.OpLinear {
 			s.allowed[x] = s.domain(p, x).Intersect(set)
 		}
+		// Comparisons put the first coefficient positive, but an operand may have it either way.
+		if p.Op(x) == flat.OpLinear {
+			if mirror, ok := p.Mirror(x); ok {
+				s.allowed[mirror] = s.domain(p, mirror).Intersect(flat.Image(set, -1, 0))
+			}
+		}
 		if !options.Disabled.Has(flat.SharedResults) {
 			s.share(p, c.Ref, x, set)
 		}

@@ -66,26 +66,9 @@ func (e *encoder) sumValue(sum flat.Ref) *integer {
 	if t := e.planTree(terms, w, e.plan.sumLimit); t != nil && !allowed.IsEmpty() {
 		x := e.emitTree(t)
 		x.wants = e.plan.wants[sum.Node()]
-		if len(terms) == 2 && x.wants&wantDirect != 0 && flat.FewPairs(terms[0].x.domain, terms[1].x.domain) {
-			e.addByValues(terms[0], terms[1], x)
-		}
 		return e.affine(x, 1, constant)
 	}
 	return e.addUp(terms, constant)
-}
-
-// addByValues lets two of a, b and their sum give the third through direct views, where bounds alone would not.
-func (e *encoder) addByValues(a, b term, sum *integer) {
-	if a.x.wants&b.x.wants&wantDirect == 0 {
-		return
-	}
-	for i, u := range a.x.list() {
-		for j, v := range b.x.list() {
-			if total := u*a.coef + v*b.coef; sum.domain.Contains(total) {
-				e.clause(e.direct(a.x)[i].Not(), e.direct(b.x)[j].Not(), e.is(sum, total))
-			}
-		}
-	}
 }
 
 // clampedSum is a sum that is exact only within the window that its comparisons look at.

@@ -2,7 +2,6 @@ package propagate
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/eprime-go/toolchain/internal/flat"
@@ -15,7 +14,8 @@ const pauseInterval = 100_000
 type Engine struct {
 	store
 	args      [][]flat.Ref // with OpHold looked through
-	inputs    map[flat.Ref][]int64
+	inputs    [][]int64    // the values of a table's operand
+	rising    []bool       // whether its outputs ascend
 	scratch   []int64
 	variables []variable
 	objective flat.Ref
@@ -38,8 +38,9 @@ type Host interface {
 type variable struct {
 	ref flat.Ref
 	// labels is set if the values are names rather than amounts, so that halving the domain tells little.
-	labels   bool
-	weight   float64
+	labels bool
+	// follows is set if an equation fixes it once others are, so that it is a poor choice.
+	follows  bool
 	fullSpan float64
 	best     int64
 }
@@ -50,12 +51,13 @@ type decision struct {
 	split    int64 // the branches are ≤ split and > split
 	upper    bool  // which is being searched
 	last     bool
+	share    float64 // of the values, in the first branch
 }
 
 // New returns an engine for a problem presolved for SAT, which it only reads.
 func New(p *flat.Problem) *Engine {
 	p = withLagrangianBound(p)
-	e := &Engine{store: store{p: p, nodes: make([]node, p.Len()), current: -1}, args: make([][]flat.Ref, p.Len()), inputs: map[flat.Ref][]int64{}}
+	e := &Engine{store: store{p: p, nodes: make([]node, p.Len()), current: -1}, args: make([][]flat.Ref, p.Len()), inputs: make([][]int64, p.Len()), rising: make([]bool, p.Len())}
 	if len(p.Objectives) > 0 {
 		e.objective = e.throughHold(p.Objectives[0])
 	}
@@ -67,16 +69,35 @@ func New(p *flat.Problem) *Engine {
 			e.connect(r, labels)
 		}
 	}
+	follows := followers(p)
 	for n := range p.Len() {
 		if r := flat.RefOf(n); uses[n] > 0 && p.Op(r) == flat.OpVar {
 			lo, hi := p.Bounds(r)
-			e.variables = append(e.variables, variable{ref: r, labels: labels[n], weight: 1, fullSpan: float64(hi) - float64(lo), best: lo})
+			e.variables = append(e.variables, variable{ref: r, labels: labels[n], follows: follows[n] || r == e.objective.Plain(), fullSpan: float64(hi) - float64(lo), best: lo})
 		}
 		if x := &e.nodes[n]; x.lo == x.hi && len(x.differs) > 0 {
 			e.fixed = append(e.fixed, int32(n))
 		}
 	}
 	return e
+}
+
+// followers picks from each posted equation the widest variable that has coefficient ±1 and is not yet picked.
+func followers(p *flat.Problem) []bool {
+	follows := make([]bool, p.Len())
+	for _, c := range p.Constraints {
+		if p.Op(c.Ref) != flat.OpIn || p.Op(p.Args(c.Ref)[0]) != flat.OpLinear || p.Set(c.Ref).Size() != 1 {
+			continue
+		}
+		widest := flat.False
+		for _, t := range p.Terms(p.Args(c.Ref)[0]) {
+			if p.Op(t.Ref) == flat.OpVar && max(t.Coef, -t.Coef) == 1 && !follows[t.Ref.Node()] && p.Domain(t.Ref).Size() > max(p.Domain(widest).Size(), 2) {
+				widest = t.Ref
+			}
+		}
+		follows[widest.Node()] = true
+	}
+	return follows
 }
 
 func (e *Engine) throughHold(r flat.Ref) flat.Ref {
@@ -93,7 +114,7 @@ func (e *Engine) connect(r flat.Ref, labels []bool) {
 	e.args[n], e.nodes[n].onBounds = args, append(e.nodes[n].onBounds, n)
 	e.nodes[n].queued, e.queue = true, append(e.queue, n)
 	if op == flat.OpMap {
-		e.inputs[r] = slices.Collect(p.Domain(args[0]).Values())
+		e.inputs[n], e.rising[n] = slices.Collect(p.Domain(args[0]).Values()), slices.IsSorted(nums)
 	}
 	if op == flat.OpMap || op == flat.OpLinear && len(args) <= 2 {
 		e.nodes[n].onValue = append(e.nodes[n].onValue, n)
@@ -148,11 +169,14 @@ func (e *Engine) propagate() bool {
 	return !e.failed
 }
 
-// done takes the two branches of every decision to be of one size.
+// done estimates the share of the tree behind, taking all values of a variable to have subtrees of one size.
 func (e *Engine) done() (share float64) {
-	for depth, d := range e.decisions[:min(len(e.decisions), 60)] {
-		if d.last {
-			share += math.Ldexp(1, -depth-1)
+	whole := 1.0
+	for _, d := range e.decisions {
+		if first := whole * d.share; d.last {
+			share, whole = share+first, whole-first
+		} else {
+			whole = first
 		}
 	}
 	return share
@@ -173,8 +197,6 @@ func (e *Engine) Search(host Host) (complete bool) {
 				continue
 			}
 			e.stopped = !e.report()
-		} else if n := len(e.decisions); n > 0 {
-			e.decisions[n-1].variable.weight++
 		}
 		n := len(e.decisions) - 1
 		for n >= 0 && e.decisions[n].last {
@@ -199,7 +221,7 @@ func (e *Engine) take(d decision) {
 	}
 }
 
-// choose prefers a label with few values left, and an amount that has been narrowed little.
+// choose prefers the label with the fewest values left, and then the amount that has been narrowed least.
 func (e *Engine) choose() (best *variable) {
 	e.work += int64(len(e.variables))
 	var bestScore float64
@@ -209,12 +231,12 @@ func (e *Engine) choose() (best *variable) {
 		if lo == hi {
 			continue
 		}
-		score := (float64(hi) - float64(lo)) / x.fullSpan / float64(bits.Len64(uint64(x.fullSpan))+1)
-		if x.labels {
+		score := (float64(hi) - float64(lo)) / x.fullSpan / (2 * maxSpan)
+		if x.labels && e.nodes[x.ref.Node()].set >= 0 || hi-lo == 1 && x.fullSpan == 1 {
 			score = 1 / float64(e.size(x.ref))
 		}
-		if x.ref == e.objective.Plain() {
-			score = 0
+		if x.follows {
+			score /= 1e9
 		}
 		if best == nil || score > bestScore {
 			best, bestScore = x, score
@@ -225,9 +247,9 @@ func (e *Engine) choose() (best *variable) {
 
 func (e *Engine) branch(x *variable) decision {
 	lo, hi := e.bounds(x.ref)
-	d := decision{variable: x, mark: e.mark(), split: lo}
+	d := decision{variable: x, mark: e.mark(), split: lo, share: 1 / float64(e.size(x.ref))}
 	if !x.labels || e.nodes[x.ref.Node()].set < 0 {
-		d.split = lo + int64(uint64(hi-lo)/2)
+		d.split, d.share = lo+int64(uint64(hi-lo)/2), 0.5
 		d.upper = x.best > d.split && x.ref != e.objective
 	}
 	return d

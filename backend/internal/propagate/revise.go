@@ -89,9 +89,22 @@ func (e *Engine) pairValues(sum, x flat.Ref, coef, lowest int64) {
 }
 
 func (e *Engine) table(r, x flat.Ref) {
-	inputs, outputs := e.inputs[r], e.p.Nums(r)
+	inputs, outputs := e.inputs[r.Node()], e.p.Nums(r)
 	from, to := e.bounds(x)
 	k, _ := slices.BinarySearch(inputs, from)
+	if e.rising[r.Node()] && e.nodes[r>>1].set < 0 {
+		lo, hi := e.bounds(r)
+		end, _ := slices.BinarySearch(inputs, to)
+		first, _ := slices.BinarySearch(outputs, lo)
+		past, _ := slices.BinarySearch(outputs, hi+1)
+		if first, last := max(first, k), min(past-1, end); first > last {
+			e.failed = true
+		} else {
+			e.between(x, inputs[first], inputs[last])
+			e.between(r, outputs[first], outputs[last])
+		}
+		return
+	}
 	var lo, hi, first, last int64 = math.MaxInt64, math.MinInt64, math.MaxInt64, math.MinInt64
 	for ; k < len(inputs) && inputs[k] <= to; k++ {
 		if e.work += 2; !e.has(x, inputs[k]) {

@@ -189,7 +189,7 @@ func (s *Gini) Core() []cnf.Lit { return s.core }
 // await polls, since a handle cannot be stopped while it is waited on. Sleeping
 // costs most of a millisecond, so a short search is awaited by yielding.
 func await(ctx context.Context, search inter.Solve) int {
-	const yielding, longestNap = 500 * time.Microsecond, 2 * time.Millisecond
+	const yielding, longestNap = 2 * time.Millisecond, 2 * time.Millisecond
 	for start := time.Now(); ; {
 		if result, done := search.Test(); done {
 			return result

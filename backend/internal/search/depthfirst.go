@@ -1,7 +1,6 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -25,7 +24,10 @@ const (
 type depthFirst struct {
 	in *incumbent
 	// search reports whether it has seen every solution.
-	search func(ctx context.Context, d *depthFirst) (complete bool, err error)
+	search func(d *depthFirst) (complete bool)
+
+	// favoured is set where the clauses are weak, so that the search is worth its turn whatever its estimate.
+	favoured bool
 
 	resume   func() (float64, bool)
 	stop     func()
@@ -49,6 +51,13 @@ func (d *depthFirst) promising() bool {
 	return !d.finished && float64(d.spent) < d.done*float64(max(promisingTime, 10*d.spent))
 }
 
+func (d *depthFirst) allowance(slice time.Duration) time.Duration {
+	if d.favoured {
+		return slice
+	}
+	return min(slice, firstSlice) / 5
+}
+
 func (d *depthFirst) close() {
 	if d.stop != nil {
 		d.stop()
@@ -59,8 +68,7 @@ func (d *depthFirst) run(ctx context.Context, slice time.Duration) error {
 	if d.resume == nil {
 		d.resume, d.stop = iter.Pull(func(yield func(float64) bool) {
 			d.yield = yield
-			complete, err := d.search(ctx, d)
-			if d.err = cmp.Or(d.err, err); complete && d.err == nil {
+			if d.search(d) {
 				d.in.raise(d.Upper() + 1)
 			}
 		})
@@ -69,7 +77,7 @@ func (d *depthFirst) run(ctx context.Context, slice time.Duration) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if used := d.spent - start; used > slice/5 && !d.promising() || used > 8*slice {
+		if used := d.spent - start; used > d.allowance(slice) && !d.promising() || used > 8*slice {
 			break
 		}
 		var more bool
@@ -85,16 +93,19 @@ func (c Config) depthFirstSearches(e *cnf.Encoding, in *incumbent) (searches []*
 		return nil
 	}
 	if c.Problem != nil && c.Problem.Len() <= maxTreeNodes && !c.Disabled.Has(flat.Propagation) {
-		searches = append(searches, &depthFirst{in: in, search: func(_ context.Context, d *depthFirst) (bool, error) {
-			return propagate.New(c.Problem).Search(d), nil
-		}})
+		searches = append(searches, &depthFirst{
+			in: in, favoured: objectiveOf(e).Limit.Form == cnf.Binary && len(e.Precedences) < len(e.Decisions),
+			search: func(d *depthFirst) bool { return propagate.New(c.Problem).Search(d) },
+		})
 	}
 	if e.Formula.Clauses <= maxSimplified/4 && objectiveOf(e).Limit.Form != cnf.Binary && !c.Disabled.Has(flat.Backtracking) {
-		searches = append(searches, &depthFirst{in: in, search: func(_ context.Context, d *depthFirst) (bool, error) {
-			return backtrackToBest(e, d), nil
-		}})
+		searches = append(searches, backtracking(e, in))
 	}
 	return searches
+}
+
+func backtracking(e *cnf.Encoding, in *incumbent) *depthFirst {
+	return &depthFirst{in: in, search: func(d *depthFirst) bool { return backtrackToBest(e, d) }}
 }
 
 // backtrackToBest is branch and bound by unit propagation. It needs a bound on the objective to be unit clauses.

@@ -84,8 +84,8 @@ func (d *descent) step(parent context.Context) error {
 	defer done()
 	model, err := d.solver.Solve(ctx, assumption)
 	switch {
-	case err != nil && parent.Err() == nil && ctx.Err() != nil:
-		return nil
+	case err != nil && ctx.Err() != nil:
+		return context.Cause(parent) // nil if only a better solution interrupted the search
 	case err != nil:
 		return err
 	case model != nil:

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/eprime-go/toolchain/backend/internal/cnf"
+	"github.com/eprime-go/toolchain/internal/flat"
 )
 
 // Observer hears of progress in minimising. Its calls never overlap, and an error ends the search.
@@ -125,6 +126,11 @@ func Solve(ctx context.Context, e *cnf.Encoding, c Config, observer Observer) er
 	observer.Bounded(in.lower)
 	helpers := c.helpers(ctx, e)
 	return race(ctx, e, helpers, func(ctx context.Context, worker int) error {
+		if worker == 0 {
+			if err := c.glance(ctx, e, in); err != nil || in.closed() {
+				return err
+			}
+		}
 		strategies := c.strategies(ctx, e, in, worker, helpers)
 		if worker == min(1, helpers) {
 			for _, search := range slices.Backward(c.depthFirstSearches(e, in)) {
@@ -140,6 +146,17 @@ func Solve(ctx context.Context, e *cnf.Encoding, c Config, observer Observer) er
 	})
 }
 
+// glance backtracks for a moment, which settles an easy puzzle in less time than loading it into gini takes.
+func (c Config) glance(ctx context.Context, e *cnf.Encoding, in *incumbent) error {
+	const smallFormula = 20_000
+	if c.External != nil || c.Seed != 0 || c.Disabled.Has(flat.Backtracking) || e.Formula.Clauses > smallFormula || len(e.Objectives) > 0 {
+		return nil
+	}
+	search := backtracking(e, in)
+	defer search.close()
+	return search.run(ctx, 10*pauseTime)
+}
+
 // tryAlone gives a depth-first search its chance before a lone SAT solver, which cannot be interrupted without a clock.
 func (c Config) tryAlone(ctx context.Context, search *depthFirst) error {
 	const patience = 20 * time.Second
@@ -147,7 +164,7 @@ func (c Config) tryAlone(ctx context.Context, search *depthFirst) error {
 		return nil
 	}
 	err := search.run(ctx, firstSlice)
-	for err == nil && search.promising() && search.spent < patience && !search.in.closed() {
+	for err == nil && (search.promising() && search.spent < patience || search.favoured && !search.finished && search.spent < patience/4) && !search.in.closed() {
 		err = search.run(ctx, firstSlice)
 	}
 	return err

@@ -82,7 +82,15 @@ func (f *flattener) junction(e *types.Expr) flat.Ref {
 	return r
 }
 
+func isLookup(e *types.Expr) bool {
+	return e.Op == types.OpIndex && !e.Type.Bool && !e.Args[0].Decision
+}
+
 func (f *flattener) comparison(e *types.Expr) flat.Ref {
+	if a, b := e.Args[0], e.Args[1]; e.Op == types.OpNe && isLookup(a) && isLookup(b) {
+		// A lookup may simplify to a scaled term, which would hide that the disequations form a clique.
+		return f.p.Eq(f.p.Isolate(f.integer(a)), f.p.Isolate(f.integer(b))).Not()
+	}
 	mark := len(f.terms)
 	constant := f.addTerms(e.Args[0], 1)
 	middle := len(f.terms)

@@ -31,6 +31,9 @@ func Run(ctx context.Context, p *flat.Problem, options Options) (*flat.Problem, 
 	if on(flat.ImpliedSums) {
 		tryRule(p, implyCountTotals)
 	}
+	if on(flat.Cliques) {
+		gatherCliques(p)
+	}
 	p, err := settle(ctx, p, options)
 	if err != nil {
 		return nil, err
@@ -38,6 +41,7 @@ func Run(ctx context.Context, p *flat.Problem, options Options) (*flat.Problem, 
 	changed := on(flat.Tabulation) && tabulate(ctx, p)
 	changed = on(flat.Cliques) && gatherCliques(p) || changed
 	changed = on(flat.ImpliedSums) && tryRule(p, combineSums) || changed
+	changed = on(flat.ImpliedSums) && tryRule(p, boundDifferences) || changed
 	if changed {
 		if p, err = settle(ctx, p, options); err != nil {
 			return nil, err

@@ -43,6 +43,8 @@ func (r *rebuilder) worthwhile() bool {
 			if !r.filter.domain(node).Equal(p.Domain(node)) {
 				return true
 			}
+		case p.Op(node) == flat.OpHold && (p.Op(p.Args(node)[0]) != flat.OpLinear || len(p.Args(p.Args(node)[0])) == 1):
+			return true
 		case p.Op(node).IsGlobal() && (uses > 1 || r.decomposes(node)):
 			return true
 		case p.IsBool(node) && (r.filter.is(node) || r.filter.is(node.Not())):
