@@ -14,7 +14,8 @@ func addressSpace() uint64 {
 	if syscall.Getrlimit(syscall.RLIMIT_AS, &limit) != nil {
 		return math.MaxUint64
 	}
-	return limit.Cur / 5
+	const reserved, least = 1200 << 20, 128 << 20
+	return max(limit.Cur, reserved+least) - reserved
 }
 
 func isClosedPipe(err error) bool { return errors.Is(err, syscall.EPIPE) }

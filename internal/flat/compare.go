@@ -59,6 +59,7 @@ func truth(b bool) Ref { return False.NotIf(b) }
 
 // In returns whether x is in set.
 func (p *Problem) In(x Ref, set value.Domain) Ref {
+	p.tick()
 	if c, ok := p.Constant(x); ok {
 		return truth(set.Contains(c))
 	}

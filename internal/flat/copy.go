@@ -1,22 +1,6 @@
 package flat
 
-import (
-	"context"
-	"slices"
-)
-
-// Watch makes long decompositions give up once ctx ends. The problem is then
-// meaningless, so the caller must look at ctx before using it.
-func (p *Problem) Watch(ctx context.Context) { p.done = ctx.Done() }
-
-func (p *Problem) stopped() bool {
-	select {
-	case <-p.done:
-		return true
-	default:
-		return false
-	}
-}
+import "slices"
 
 // Copy returns the node r of source, made again in p from new operands. r is neither negated nor a variable.
 func (p *Problem) Copy(source *Problem, r Ref, args []Ref) Ref {

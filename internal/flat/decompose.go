@@ -39,7 +39,7 @@ func (p *Problem) Decompose(r Ref) Ref {
 // forPairs returns the conjunction of what holds for each i < j < n.
 func (p *Problem) forPairs(n int, holds func(i, j int) Ref) Ref {
 	var parts []Ref
-	for i := 0; i < n && !p.stopped(); i++ {
+	for i := range n {
 		for j := i + 1; j < n; j++ {
 			parts = append(parts, holds(i, j))
 		}
@@ -64,16 +64,14 @@ func (p *Problem) decomposeAllDiff(args []Ref, except []int64) Ref {
 	}
 	var parts []Ref
 	for v := range values.Values() {
-		if !p.stopped() {
-			parts = append(parts, p.In(p.Count(args, Only(v)), AtMost(1)))
-		}
+		parts = append(parts, p.In(p.Count(args, Only(v)), AtMost(1)))
 	}
 	return p.And(parts...)
 }
 
 func (p *Problem) decomposeTable(args []Ref, table *Table) Ref {
 	rows, cells := make([]Ref, table.Len()), make([]Ref, len(args))
-	for k := 0; k < len(rows) && !p.stopped(); k++ {
+	for k := range rows {
 		for i, v := range table.Row(k) {
 			cells[i] = p.Is(args[i], v)
 		}
@@ -87,7 +85,7 @@ func (p *Problem) decomposeCircuit(next []Ref, first int64) Ref {
 	last := first + int64(len(next)) - 1
 	var parts []Ref
 	at := p.Const(first)
-	for step := 0; step < len(next) && !p.stopped(); step++ {
+	for step := range next {
 		if c, ok := p.Constant(at); ok {
 			at = next[min(max(c, first), last)-first]
 		} else {
@@ -101,7 +99,7 @@ func (p *Problem) decomposeCircuit(next []Ref, first int64) Ref {
 func (p *Problem) decomposeInverse(x, y []Ref, firstX, firstY int64) Ref {
 	n := int64(len(x))
 	var parts []Ref
-	for i := int64(0); i < n && !p.stopped(); i++ {
+	for i := range n {
 		parts = append(parts, p.In(x[i], value.Range(firstY, firstY+n-1)), p.In(y[i], value.Range(firstX, firstX+n-1)))
 		for j := range n {
 			parts = append(parts, p.Iff(p.Is(x[i], firstY+j), p.Is(y[j], firstX+i)))
@@ -112,7 +110,7 @@ func (p *Problem) decomposeInverse(x, y []Ref, firstX, firstY int64) Ref {
 
 func (p *Problem) decomposeGCC(x []Ref, values []int64, counts []Ref) Ref {
 	parts := make([]Ref, len(values))
-	for k := 0; k < len(parts) && !p.stopped(); k++ {
+	for k := range parts {
 		parts[k] = p.Eq(p.Count(x, Only(values[k])), counts[k])
 	}
 	return p.And(parts...)

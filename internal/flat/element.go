@@ -86,6 +86,7 @@ func (p *Problem) reachableCells(indices []Ref, ranges []int64, cells []Ref) (ke
 	}
 	kept = make([]Ref, len(offsets))
 	for k, at := range offsets {
+		p.tick()
 		kept[k] = cells[at]
 	}
 	return keptIndices, keptRanges, kept

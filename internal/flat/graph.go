@@ -1,6 +1,8 @@
 package flat
 
 import (
+	"context"
+	"reflect"
 	"slices"
 
 	"github.com/eprime-go/toolchain/eprime/value"
@@ -91,6 +93,8 @@ type graph struct {
 	args  []Ref
 	nums  []int64
 	holed []value.Domain
+	ctx   context.Context // see Watch
+	steps uint
 	slots []int32 // an open-addressed hash table of node numbers
 }
 
@@ -183,8 +187,8 @@ func (g *graph) add(op Op, args []Ref, nums []int64, hash uint32, domain value.D
 		g.holed = append(g.holed, domain)
 		n.holes = int32(len(g.holed))
 	}
-	g.args, g.nums = append(doubled(g.args, len(args)), args...), append(doubled(g.nums, len(nums)), nums...)
-	g.nodes = append(doubled(g.nodes, 1), n)
+	g.args, g.nums = append(doubled(g, g.args, len(args)), args...), append(doubled(g, g.nums, len(nums)), nums...)
+	g.nodes = append(doubled(g, g.nodes, 1), n)
 	if 2*len(g.nodes) > len(g.slots) {
 		g.slots = make([]int32, 2*len(g.slots))
 		for i := range g.nodes {
@@ -197,11 +201,13 @@ func (g *graph) add(op Op, args []Ref, nums []int64, hash uint32, domain value.D
 }
 
 // doubled makes room for more elements. Doubling copies less than append's growth does.
-func doubled[T Ref | int64 | node](s []T, more int) []T {
+func doubled[T Ref | int64 | node](g *graph, s []T, more int) []T {
 	if len(s)+more <= cap(s) {
 		return s
 	}
-	return append(make([]T, 0, 2*cap(s)+more+64), s...)
+	size := 2*cap(s) + more + 64
+	g.reserve(int64(size) * int64(reflect.TypeFor[T]().Size()))
+	return append(make([]T, 0, size), s...)
 }
 
 func (g *graph) index(node int) {

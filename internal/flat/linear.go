@@ -79,6 +79,7 @@ func (p *Problem) Terms(sum Ref) []Term {
 func (p *Problem) normalise(terms []Term, constant int64) int64 {
 	mark := len(p.terms)
 	for _, t := range terms {
+		p.tick()
 		constant = p.Add(constant, p.push(t))
 	}
 	p.merge(mark)

@@ -68,7 +68,6 @@ type Problem struct {
 	terms     []Term
 	numbers   []int64
 	copied    []Term
-	done      <-chan struct{}
 }
 
 // New returns a problem without variables or constraints.

@@ -52,7 +52,7 @@ func (p *Problem) decomposeCumulative(start, duration, use []Ref, capacity Ref) 
 		}))
 	}
 	load := make([]Ref, len(start))
-	for k := 0; k < len(times) && !p.stopped(); k++ {
+	for k := range times {
 		for i := range start {
 			running := p.And(p.Le(start[i], times[k]), p.endsBy(start[i], duration[i], times[k]).Not())
 			load[i] = p.Mul(running, use[i])

@@ -67,6 +67,7 @@ func (p *Problem) Map(x Ref, f func(int64) int64) Ref {
 	inputs := slices.AppendSeq(make([]int64, 0, domain.Size()), domain.Values())
 	outputs := make([]int64, len(inputs))
 	for k, v := range inputs {
+		p.tick()
 		outputs[k] = f(p.ValueAt(x, base, v))
 	}
 	image := value.DomainOf(outputs...)

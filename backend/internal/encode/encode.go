@@ -34,6 +34,7 @@ func Native(p *flat.Problem, r flat.Ref) bool {
 }
 
 type encoder struct {
+	ctx     context.Context
 	p       *flat.Problem
 	options Options
 	f       *cnf.Formula
@@ -55,7 +56,7 @@ type abort struct{ err error }
 // Encode returns the clauses for p, which it only reads.
 func Encode(ctx context.Context, p *flat.Problem, options Options) (encoding *cnf.Encoding, err error) {
 	e := &encoder{
-		p: p, options: options, f: cnf.NewFormula(), meter: budget.NewMeter(ctx),
+		ctx: ctx, p: p, options: options, f: cnf.NewFormula(), meter: budget.NewMeter(ctx),
 		lits: make([]cnf.Lit, p.Len()), defined: make([]polarity, p.Len()), integers: make([]*integer, p.Len()),
 		clamped: map[flat.Ref]*clampedSum{}, gates: map[gate]cnf.Lit{},
 	}
@@ -90,6 +91,12 @@ func Encode(ctx context.Context, p *flat.Problem, options Options) (encoding *cn
 func (e *encoder) on(t flat.Techniques) bool { return !e.options.Disabled.Has(t) }
 
 func (e *encoder) clause(lits ...cnf.Lit) {
+	if len(e.f.Lits)+len(lits) >= cap(e.f.Lits) {
+		const bytesWhenDoubled = 8
+		if err := budget.Reserve(e.ctx, bytesWhenDoubled*int64(cap(e.f.Lits))); err != nil {
+			panic(abort{err})
+		}
+	}
 	e.f.Add(lits...)
 	e.spend(1)
 }

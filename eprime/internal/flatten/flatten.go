@@ -38,6 +38,7 @@ type flattener struct {
 
 	sites     sites
 	statement int
+	current   diag.Span // the statement's
 	warnings  warnings
 }
 
@@ -47,13 +48,21 @@ func Flatten(ctx context.Context, instance *types.Instance, goal flat.Goal) (*fl
 		p: flat.New(goal), ev: eval.New(ctx, instance), instance: instance,
 		lifted: map[*value.Matrix]*value.Matrix{}, tables: map[*value.Matrix]*flat.Table{},
 	}
-	f.p.Watch(ctx)
+	defer f.p.Watch(ctx)()
 	f.p.Provenance.Describe = f.describe
-	for _, find := range instance.Finds {
+	if err := flat.Guard(f.instanceToProblem); err != nil {
+		return nil, nil, eval.At(f.current, err)
+	}
+	return f.p, f.warnings.list(), f.ev.Err
+}
+
+func (f *flattener) instanceToProblem() {
+	for _, find := range f.instance.Finds {
+		f.current = find.Statement
 		f.declare(find)
 	}
-	for _, constraint := range instance.Constraints {
-		if f.ev.Err == nil {
+	for _, constraint := range f.instance.Constraints {
+		if f.current = constraint.Span; f.ev.Err == nil {
 			f.post(constraint, nil)
 			f.statement++
 		}
@@ -62,10 +71,6 @@ func Flatten(ctx context.Context, instance *types.Instance, goal flat.Goal) (*fl
 		f.objective()
 		f.projection()
 	}
-	if f.ev.Err == nil && ctx.Err() != nil {
-		return nil, nil, eval.At(f.p.Provenance.Span(f.p.Origin), context.Cause(ctx))
-	}
-	return f.p, f.warnings.list(), f.ev.Err
 }
 
 func (f *flattener) declare(find types.Variable) {

@@ -25,9 +25,16 @@ type Options struct {
 }
 
 // Run returns the presolved problem. It may change p, and may return it.
-func Run(ctx context.Context, p *flat.Problem, options Options) (*flat.Problem, error) {
+func Run(ctx context.Context, p *flat.Problem, options Options) (result *flat.Problem, err error) {
+	defer p.Watch(ctx)()
+	if stopped := flat.Guard(func() { result, err = applyRules(ctx, p, options) }); stopped != nil {
+		return nil, stopped
+	}
+	return result, err
+}
+
+func applyRules(ctx context.Context, p *flat.Problem, options Options) (*flat.Problem, error) {
 	on := func(t flat.Techniques) bool { return !options.Disabled.Has(t) }
-	p.Watch(ctx)
 	if on(flat.ImpliedSums) {
 		tryRule(p, implyCountTotals)
 	}

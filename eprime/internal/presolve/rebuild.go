@@ -60,13 +60,15 @@ func (r *rebuilder) rebuild() (*flat.Problem, error) {
 	old := r.old
 	r.p, r.renamed = flat.New(old.Goal), make([]flat.Ref, old.Len())
 	p := r.p
-	p.Watch(r.ctx)
+	defer p.Watch(r.ctx)()
 	p.Provenance, p.Multiplier, p.Maximising, p.Branching, p.Heuristic = old.Provenance, old.Multiplier, old.Maximising, old.Branching, old.Heuristic
 	if r.filter.failed {
 		p.Post(flat.False)
 	} else {
-		r.variables()
-		if err := r.expressions(); err != nil {
+		var err error
+		if stopped := flat.Guard(func() { r.variables(); err = r.expressions() }); stopped != nil {
+			return nil, eval.At(p.Provenance.Span(p.Origin), stopped)
+		} else if err != nil {
 			return nil, err
 		}
 	}
