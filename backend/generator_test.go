@@ -78,7 +78,8 @@ func (g *generator) integer(depth int) string {
 	}
 	return g.expand(g.oneOf(
 		"(#I + #I)", "(#I - #I)", "(#W * #I + #W * #I + #I)", "(-#I)", "|#I|", "(#I * #I)", "(#I / #I)", "(#I % #I)", "(#I / #K)", "(#I % #K)",
-		"((#I % 5 - 2) ** (#I % 4 - 1))", "(#I ** 2)", "min(#I, #I)", "max(#V)", "min(#V)", "sum(#V)", "product([#I, #I])", "count(#V, #I)",
+		"((#I % 5 - 2) ** (#I % 4 - 1))", "(#I ** 2)", "((#K * #B + #c) * (#W * #I + #I))", "((#W * #I + #I) / (#K * #B + #c))", "max(#W * #I, #W * #B + #c)",
+		"min(#I, #I)", "max(#V)", "min(#V)", "sum(#V)", "product([#I, #I])", "count(#V, #I)",
 		"#V[#I]", "#V[#I]", "[#3, #3][#I, #I]", "[#V, #V][#I, #I]", "T[#I, #I]", "elementId(#V, #I)", "catchUndef(#I, #c)", "toInt(#B)", "if(#B, #I, #I)",
 		"(sum #Q . #I)", "(#K * #B + #K * #B + #K * #B + #K * #B)", "(#K * p + #K * b[1] + #K * b[2] + #K * (x = #c) + #K * (x = #c /\\ #B))",
 	), depth)
@@ -127,7 +128,7 @@ func (g *generator) scalarDomain() string {
 }
 
 func (g *generator) model() string {
-	g.wide = g.even(5) == 0
+	g.wide = g.even(4) == 0
 	text := "letting T be [[1, 2, 3], [0, 2, 1], [2, 2, 0], [3, 1, 2]]\n" +
 		"find x : " + g.scalarDomain() + "\nfind y : " + g.scalarDomain() + "\nfind p : bool\n" +
 		"find m : matrix indexed by [int(1..3)] of " + g.oneOf("int(1..3)", "int(0..2)", "int(0, 2)", "int(0..1)") + "\n" +

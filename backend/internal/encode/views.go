@@ -121,7 +121,7 @@ func (e *encoder) binary(x *integer) []cnf.Lit {
 		x.offset = 0
 	}
 	x.bits = make([]cnf.Lit, bits.Len64(uint64(x.hi()-x.offset)))
-	if x.eq == nil && x.ge == nil && x.table == nil {
+	if x.eq == nil && x.ge == nil && x.base == nil {
 		copy(x.bits, e.freshLits(len(x.bits)))
 		e.confineBits(x)
 		return x.bits
