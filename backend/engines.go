@@ -125,7 +125,7 @@ func (e flatZincEngine) enumerate(ctx context.Context, p *flat.Problem, visit fu
 	})
 }
 
-// viaSavileRow hands over the model itself, so it uses no flat problem.
+// viaSavileRow hands over the model itself, not the flat problem.
 func (r *run) viaSavileRow(ctx context.Context, goal flat.Goal, visit func(Solution) error) error {
 	if o := r.options; o.Fix != nil || o.Start != nil || o.Shard != (Shard{}) {
 		return usageErrorf("Savile Row takes no fixed values, start or shard; use another solver")
@@ -137,21 +137,17 @@ func (r *run) viaSavileRow(ctx context.Context, goal flat.Goal, visit func(Solut
 	if isSelf(path) {
 		return process.Failf(path, "on the path is eprime itself, not Savile Row")
 	}
+	// Some faults of a model show only when it is unrolled.
+	if _, err := r.flatten(ctx, goal); err != nil {
+		return err
+	}
 	if err := r.makeFolder(); err != nil {
 		return err
 	}
 	r.update(func() { r.phase = "searching" })
 	request := savilerow.Request{Words: append([]string{path}, r.options.SolverOptions...), Solutions: 1}
-	conformed := func(values *value.Assignment) *value.Assignment {
-		if declared, violations := r.instance.Conform(values); len(violations) == 0 {
-			for k, v := range r.variables {
-				values.Set(v.Name, declared[k])
-			}
-		}
-		return values
-	}
 	if objectives, _ := r.instance.Objectives(); objectives > 0 || goal == flat.GoalSolve {
-		err := savilerow.Run(ctx, r.folder, r.instance, request, func(values *value.Assignment) error { return r.improve(conformed(values)) })
+		err := savilerow.Run(ctx, r.folder, r.instance, request, r.improve)
 		if err != nil || r.result.Solution == nil || objectives == 0 {
 			return err
 		}
@@ -163,6 +159,6 @@ func (r *run) viaSavileRow(ctx context.Context, goal flat.Goal, visit func(Solut
 	request.Solutions, request.Objective = r.options.Limit, r.result.Objective
 	return savilerow.Run(ctx, r.folder, r.instance, request, func(values *value.Assignment) error {
 		r.count.Add(1)
-		return r.list(conformed(values), visit)
+		return r.list(values, visit)
 	})
 }

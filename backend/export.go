@@ -112,6 +112,10 @@ func WriteFlatZinc(ctx context.Context, w io.Writer, instance *eprime.Instance, 
 
 // ExportSavileRow returns a model and a parameter file that Savile Row accepts. They belong together.
 func ExportSavileRow(ctx context.Context, instance *eprime.Instance) (model, parameters string, err error) {
+	// Some faults of a model show only when it is unrolled.
+	if _, err := instance.Vet(ctx); err != nil {
+		return "", "", err
+	}
 	text, err := instance.Portable(ctx, nil)
 	return text.Model, text.Parameters, err
 }

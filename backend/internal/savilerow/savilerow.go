@@ -7,6 +7,7 @@ package savilerow
 import (
 	"context"
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,7 +39,7 @@ func Run(ctx context.Context, folder string, instance *eprime.Instance, request 
 	if err := errors.Join(os.WriteFile(model, []byte(text.Model), 0o600), os.WriteFile(parameters, []byte(text.Parameters), 0o600), os.RemoveAll(parameters+".info")); err != nil {
 		return err
 	}
-	words := slices.Concat(request.Words, route(request.Words), []string{"-in-eprime", model, "-in-param", parameters, "-run-solver", "-S0", "-solutions-to-stdout-one-line"})
+	words := slices.Concat(request.Words, route(request.Words, instance), []string{"-in-eprime", model, "-in-param", parameters, "-run-solver", "-S0", "-solutions-to-stdout-one-line"})
 	if request.Solutions == 0 {
 		words = append(words, "-all-solutions")
 	} else {
@@ -59,7 +60,7 @@ func Run(ctx context.Context, folder string, instance *eprime.Instance, request 
 			solution.Set(text.Renamed[name], v)
 		}
 		found++
-		return visit(solution)
+		return visit(asDeclared(instance, solution))
 	})
 	if err != nil {
 		return err
@@ -73,9 +74,37 @@ func Run(ctx context.Context, folder string, instance *eprime.Instance, request 
 	return nil
 }
 
-// route picks a solver for Savile Row unless the user has. Without Minion it also needs -O1.
-func route(words []string) (flags []string) {
-	if _, err := process.Find("minion"); err == nil {
+// asDeclared restores index domains, and the Booleans that Savile Row prints as 0 or 1
+// once it has unified them with an integer. What does not fit is left for the checker to name.
+func asDeclared(instance *eprime.Instance, solution *value.Assignment) *value.Assignment {
+	variables := instance.Variables()
+	for _, v := range variables {
+		got, _ := solution.Get(v.Name)
+		switch m := got.Matrix(); {
+		case !v.Domain.IsBool():
+		case got.Kind() == value.KindInt && v.Domain.Contains(got.Int()):
+			solution.Set(v.Name, value.Bool(got.Int() == 1))
+		case m != nil && len(m.Cells()) > 0 && m.IsRegular() && slices.Min(m.Cells()) >= 0 && slices.Max(m.Cells()) <= 1:
+			solution.Set(v.Name, value.NewMatrix(value.KindBool, m.Indices(), m.Cells()).Value())
+		}
+	}
+	if declared, violations := instance.Conform(solution); len(violations) == 0 {
+		for k, v := range variables {
+			if declared[k].Kind() != value.KindNone {
+				solution.Set(v.Name, declared[k])
+			}
+		}
+	}
+	return solution
+}
+
+// route picks a solver for Savile Row unless the user has. Minion, its default, has
+// 32-bit integers, and only -O1 keeps Savile Row from calling it on the other routes.
+func route(words []string, instance *eprime.Instance) (flags []string) {
+	wide := slices.ContainsFunc(instance.Variables(), func(v eprime.Variable) bool {
+		return !v.Domain.IsEmpty() && (v.Domain.Min() <= math.MinInt32 || v.Domain.Max() >= math.MaxInt32)
+	})
+	if _, err := process.Find("minion"); err == nil && !wide {
 		return nil
 	}
 	if !slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-O") }) {

@@ -68,6 +68,10 @@ func (p *printer) expr(e *types.Expr) string {
 		return p.call(e)
 	case types.OpCatchUndef:
 		return p.catchUndef(args[0], args[1])
+	case types.OpIn:
+		if text, ok := p.openMembership(args[0], args[1]); ok {
+			return text
+		}
 	case types.OpRange:
 		return "int(" + p.item(e) + ")"
 	case types.OpUnion:
@@ -129,6 +133,31 @@ func (p *printer) catchUndef(e, fallback *types.Expr) string {
 	return fmt.Sprintf("(catchUndef(%s - %s, 0) + %[2]s)", p.operand(e), p.operand(fallback))
 }
 
+// openMembership spells membership of an infinite set as comparisons, since Minion takes no such set.
+func (p *printer) openMembership(x, set *types.Expr) (string, bool) {
+	if len(set.Free) > 0 {
+		return "", false
+	}
+	domain, defined := p.ev.Domain(set)
+	if !defined || domain.IsFinite() {
+		return "", false
+	}
+	member, options := p.operand(x), make([]string, domain.NumIntervals())
+	for k := range options {
+		switch r := domain.Interval(k); {
+		case r.Lo == math.MinInt64 && r.Hi == math.MaxInt64:
+			options[k] = member + " = " + member
+		case r.Lo == math.MinInt64:
+			options[k] = member + " <= " + number(r.Hi)
+		case r.Hi == math.MaxInt64:
+			options[k] = member + " >= " + number(r.Lo)
+		default:
+			options[k] = member + " in " + value.UnionOf(r).String()
+		}
+	}
+	return strings.Join(options, ` \/ `), true
+}
+
 // generator declares a quantifier variable until the returned function is called.
 func (p *printer) generator(g types.Generator) (text string, release func()) {
 	domain := p.operand(g.Domain)
@@ -184,6 +213,13 @@ func (p *printer) call(e *types.Expr) string {
 		return "flatten([" + p.join(args, ", ", func(arg *types.Expr) string { return "flatten([" + p.expr(arg) + "])" }) + "])"
 	case builtin.Cat:
 		return "flatten(1, [" + p.list(args) + "])"
+	case builtin.Count:
+		// Minion counts only a constant value.
+		if args[1].Decision {
+			i := p.declare(&types.Symbol{Name: "i"})
+			defer delete(p.taken, i)
+			return fmt.Sprintf("count([%s[%s] - %s | %[2]s : indexOf(%[1]s)], 0)", p.operand(args[0]), i, p.operand(args[1]))
+		}
 	case builtin.Table:
 		if len(args[1].Free) == 0 {
 			if rows, ok := p.ev.Matrix(args[1]); ok && rows.Len() == 0 {
