@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/eprime-go/toolchain/backend"
 	"github.com/eprime-go/toolchain/eprime"
 	"github.com/eprime-go/toolchain/eprime/diag"
@@ -28,9 +30,21 @@ type runCommand struct {
 	Threads      uint16        `placeholder:"N" help:"Default: all cores."`
 	Seed         uint64        `placeholder:"N" help:"Another seed searches in another order."`
 	Solver       string        `placeholder:"NAME" help:"gini (default), a name from 'eprime solvers', dimacs:COMMAND or flatzinc:COMMAND."`
-	SolverOption []string      `sep:"none" placeholder:"WORD" help:"One more argument for an outside solver."`
+	SolverOption solverOptions `placeholder:"WORD" help:"One more argument for an outside solver."`
 	Shard        backend.Shard `placeholder:"K/N" help:"Search only part K of N disjoint parts."`
 	Stats        bool          `help:"Print sizes and times on standard error."`
+}
+
+// solverOptions takes the next word whatever it is. For a plain slice, kong refuses one that starts with a hyphen.
+type solverOptions []string
+
+func (o *solverOptions) Decode(ctx *kong.DecodeContext) error {
+	word, err := ctx.Scan.PopValue("option")
+	if word.IsEOL() {
+		return errors.New("a word for the solver must follow")
+	}
+	*o = append(*o, word.String())
+	return err
 }
 
 func (c *runCommand) listing() bool { return c.All || c.Count || c.Limit != nil }

@@ -8,12 +8,15 @@ package budget
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
 	"runtime/metrics"
 	"sync"
 	"time"
+
+	"github.com/eprime-go/toolchain/eprime/diag"
 )
 
 const (
@@ -119,4 +122,14 @@ func (m *Meter) look() error {
 	}
 	m.left = ticksPerLook
 	return nil
+}
+
+// At gives a position to an error about memory, which is the fault of the input. Other errors stay as they are.
+func At(span diag.Span, err error) error {
+	var memory *MemoryError
+	var placed *diag.Diagnostic
+	if errors.As(err, &memory) && !errors.As(err, &placed) {
+		return diag.Errorf(span, "%w", err)
+	}
+	return err
 }

@@ -9,7 +9,6 @@ package eval
 
 import (
 	"context"
-	"errors"
 
 	"github.com/eprime-go/toolchain/eprime/diag"
 	"github.com/eprime-go/toolchain/eprime/internal/types"
@@ -67,7 +66,7 @@ func (ev *Evaluator) Overflow(e *types.Expr) {
 // Spend counts work done for the text at span, and reports whether to go on.
 func (ev *Evaluator) Spend(steps int, span diag.Span) bool {
 	if err := ev.meter.Spend(steps); err != nil {
-		ev.Fail(At(span, err))
+		ev.Fail(budget.At(span, err))
 	}
 	return ev.Err == nil
 }
@@ -75,19 +74,9 @@ func (ev *Evaluator) Spend(steps int, span diag.Span) bool {
 // Reserve asks for memory for the text at span, and reports whether to go on.
 func (ev *Evaluator) Reserve(bytes int64, span diag.Span) bool {
 	if err := budget.Reserve(ev.ctx, bytes); err != nil {
-		ev.Fail(At(span, err))
+		ev.Fail(budget.At(span, err))
 	}
 	return ev.Err == nil
-}
-
-// At gives a position to an error about memory, which is the fault of the input. Other errors stay as they are.
-func At(span diag.Span, err error) error {
-	var memory *budget.MemoryError
-	var placed *diag.Diagnostic
-	if errors.As(err, &memory) && !errors.As(err, &placed) {
-		return diag.Errorf(span, "%w", err)
-	}
-	return err
 }
 
 // Local returns the current value of a quantifier variable.

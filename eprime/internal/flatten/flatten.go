@@ -18,6 +18,7 @@ import (
 	"github.com/eprime-go/toolchain/eprime/internal/eval"
 	"github.com/eprime-go/toolchain/eprime/internal/types"
 	"github.com/eprime-go/toolchain/eprime/value"
+	"github.com/eprime-go/toolchain/internal/budget"
 	"github.com/eprime-go/toolchain/internal/flat"
 )
 
@@ -51,7 +52,7 @@ func Flatten(ctx context.Context, instance *types.Instance, goal flat.Goal) (*fl
 	defer f.p.Watch(ctx)()
 	f.p.Provenance.Describe = f.describe
 	if err := flat.Guard(f.instanceToProblem); err != nil {
-		return nil, nil, eval.At(f.current, err)
+		return nil, nil, budget.At(f.current, err)
 	}
 	return f.p, f.warnings.list(), f.ev.Err
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/eprime-go/toolchain/eprime/diag"
-	"github.com/eprime-go/toolchain/eprime/internal/eval"
 	"github.com/eprime-go/toolchain/eprime/value"
 	"github.com/eprime-go/toolchain/internal/budget"
 	"github.com/eprime-go/toolchain/internal/flat"
@@ -67,7 +66,7 @@ func (r *rebuilder) rebuild() (*flat.Problem, error) {
 	} else {
 		var err error
 		if stopped := flat.Guard(func() { r.variables(); err = r.expressions() }); stopped != nil {
-			return nil, eval.At(p.Provenance.Span(p.Origin), stopped)
+			return nil, budget.At(p.Provenance.Span(p.Origin), stopped)
 		} else if err != nil {
 			return nil, err
 		}
@@ -164,7 +163,7 @@ func (r *rebuilder) expressions() error {
 		if span := p.Provenance.Span(p.Origin); p.Overflowed {
 			return diag.Errorf(span, "overflow: a sum or product in this constraint may not fit in a 64-bit integer")
 		} else if err := meter.Spend(len(args)); err != nil {
-			return eval.At(span, err)
+			return budget.At(span, err)
 		}
 	}
 	for _, c := range old.Constraints {
