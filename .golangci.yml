@@ -17,6 +17,11 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    errcheck:
+      # These return their receiver for chaining, and that happens to be an error.
+      exclude-functions:
+        - (*github.com/eprime-go/toolchain/eprime/diag.Diagnostic).Help
+        - (*github.com/eprime-go/toolchain/eprime/diag.Diagnostic).Note
     nolintlint:
       require-explanation: true
       require-specific: true

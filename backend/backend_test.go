@@ -116,7 +116,10 @@ func TestOneThreadIsDeterministic(t *testing.T) {
 		if _, err := WriteDIMACS(t.Context(), &text, instance, Options{}); err != nil {
 			t.Fatal(err)
 		}
-		for solution := range Solutions(t.Context(), instance, Options{Threads: 1}) {
+		for solution, err := range Solutions(t.Context(), instance, Options{Threads: 1}) {
+			if err != nil {
+				t.Fatal(err)
+			}
 			fmt.Fprint(&text, solution.Entries())
 		}
 		return text.String()

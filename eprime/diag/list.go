@@ -44,7 +44,7 @@ func (l *List) AddError(err error) {
 	joined, isJoined := err.(interface{ Unwrap() []error })
 	switch {
 	case err == nil:
-	case errors.As(err, &list) && (!isJoined || err == error(list)):
+	case errors.As(err, &list) && (!isJoined || err == error(list)): //nolint:errorlint // a join that holds a list has other parts too
 		l.Add(list.items...)
 		l.omitted += list.omitted
 	case !errors.As(err, &one):

@@ -85,7 +85,7 @@ func newGrammar() *grammar {
 func byHand[T any](p *parser, read func() T) participle.Option {
 	return participle.ParseTypeWith(func(stream *lexer.PeekingLexer) (T, error) {
 		if p.fault == nil {
-			p.at = int(stream.Cursor())
+			p.at = stream.Cursor()
 		}
 		result := read()
 		p.catchUp(stream)

@@ -150,13 +150,13 @@ func (p *parser) statement(grammar *participle.Parser[statementRule], stream *le
 		p.malformed(p.tokens[first].text)
 		return
 	}
-	p.at = int(stream.Cursor())
+	p.at = stream.Cursor()
 	rule.addTo(file, p.from(first))
 }
 
 // catchUp moves participle's stream to where the parser is.
 func (p *parser) catchUp(stream *lexer.PeekingLexer) {
-	for int(stream.Cursor()) < p.at {
+	for stream.Cursor() < p.at {
 		stream.Next()
 	}
 }

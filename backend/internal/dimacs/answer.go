@@ -68,7 +68,7 @@ func (a *Answer) Read(name string, r io.Reader) error { return eachLine(name, r,
 // Line takes the next line.
 func (a *Answer) Line(line string) error {
 	words := strings.Fields(line)
-	said := Unknown
+	var said Verdict
 	switch text := strings.Join(words[:min(2, len(words))], " "); {
 	case text == "s SATISFIABLE" || text == "SAT":
 		said, a.bare = Satisfiable, text == "SAT"
