@@ -81,3 +81,13 @@ func FloorMod(a, b int64) int64 {
 	}
 	return remainder
 }
+
+// ProductBounds returns the range of a*b. The caller knows that it fits.
+func ProductBounds(aLo, aHi, bLo, bHi int64) (lo, hi int64) {
+	return min(aLo*bLo, aLo*bHi, aHi*bLo, aHi*bHi), max(aLo*bLo, aLo*bHi, aHi*bLo, aHi*bHi)
+}
+
+// FactorBounds returns the range of a, given that a*b lies in lo..hi and that b is positive.
+func FactorBounds(lo, hi, bLo, bHi int64) (aLo, aHi int64) {
+	return min(CeilDiv(lo, bLo), CeilDiv(lo, bHi)), max(FloorDiv(hi, bLo), FloorDiv(hi, bHi))
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/eprime-go/toolchain/backend/internal/cnf"
 	"github.com/eprime-go/toolchain/eprime/value"
+	"github.com/eprime-go/toolchain/internal/arith"
 )
 
 // columns is a sum of literals weighted by powers of two, plus a constant. All its arithmetic is modulo 2**64.
@@ -120,8 +121,8 @@ func (e *encoder) multiply(a, b *integer) *integer {
 	for j, y := range right {
 		c.add(y, a.offset, j)
 	}
-	corners := []int64{a.lo() * b.lo(), a.lo() * b.hi(), a.hi() * b.lo(), a.hi() * b.hi()}
-	return e.total(&c, slices.Min(corners), slices.Max(corners))
+	lo, hi := arith.ProductBounds(a.lo(), a.hi(), b.lo(), b.hi())
+	return e.total(&c, lo, hi)
 }
 
 // align returns bits for two sums, such that they are equal exactly when left = right + gap.

@@ -123,11 +123,13 @@ func (e *Engine) table(r, x flat.Ref) {
 func (e *Engine) product(r, a, b flat.Ref) {
 	aLo, aHi := e.bounds(a)
 	bLo, bHi := e.bounds(b)
-	e.between(r, min(aLo*bLo, aLo*bHi, aHi*bLo, aHi*bHi), max(aLo*bLo, aLo*bHi, aHi*bLo, aHi*bHi))
-	lo, hi := e.bounds(r)
+	lo, hi := arith.ProductBounds(aLo, aHi, bLo, bHi)
+	e.between(r, lo, hi)
+	lo, hi = e.bounds(r)
 	for range 2 {
 		if bLo > 0 {
-			e.between(a, min(arith.CeilDiv(lo, bLo), arith.CeilDiv(lo, bHi)), max(arith.FloorDiv(hi, bLo), arith.FloorDiv(hi, bHi)))
+			least, most := arith.FactorBounds(lo, hi, bLo, bHi)
+			e.between(a, least, most)
 		} else if lo > 0 && bLo == 0 {
 			e.between(b, 1, bHi)
 		}

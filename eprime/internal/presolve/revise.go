@@ -105,11 +105,13 @@ func (f *filter) table(r, x flat.Ref) {
 func (f *filter) product(r, a, b flat.Ref) {
 	aLo, aHi := f.bounds(a)
 	bLo, bHi := f.bounds(b)
-	f.between(r, min(aLo*bLo, aLo*bHi, aHi*bLo, aHi*bHi), max(aLo*bLo, aLo*bHi, aHi*bLo, aHi*bHi))
-	lo, hi := f.bounds(r)
+	lo, hi := arith.ProductBounds(aLo, aHi, bLo, bHi)
+	f.between(r, lo, hi)
+	lo, hi = f.bounds(r)
 	for range 2 {
 		if bLo > 0 {
-			f.between(a, min(arith.CeilDiv(lo, bLo), arith.CeilDiv(lo, bHi)), max(arith.FloorDiv(hi, bLo), arith.FloorDiv(hi, bHi)))
+			least, most := arith.FactorBounds(lo, hi, bLo, bHi)
+			f.between(a, least, most)
 		} else if lo > 0 && bLo == 0 {
 			f.between(b, 1, bHi)
 		}
