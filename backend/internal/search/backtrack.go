@@ -4,15 +4,10 @@ import (
 	"context"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/eprime-go/toolchain/backend/internal/cnf"
-	"github.com/eprime-go/toolchain/backend/internal/sat"
-	"github.com/eprime-go/toolchain/internal/flat"
 )
-
-// Conflicts without a solution before a subtree goes to the SAT solver. The
-// number falls each time that happens, and recovers while backtracking does well.
-const minPatience, maxPatience = 16, 20_000
 
 type decision struct {
 	lit    cnf.Lit
@@ -59,27 +54,40 @@ type backtracker struct {
 	// The subtree under the first barren decisions has given no solution and no work to others.
 	barren    int
 	conflicts int
-	patience  int
-	oracle    sat.Solver
+	oracle    oracle
 	guide     cnf.Model // a solution that lies ahead
 	found     uint64
 	values    int // of the integer last chosen
+	lookahead int // how many open integers choose compares
+	steps     int
+}
+
+func newBacktracker(clauses *implications, o *order) *backtracker {
+	return &backtracker{propagator: newPropagator(clauses), order: o, lookahead: widestLookahead}
+}
+
+// assumeAll reports whether the literals propagate without a conflict.
+func (b *backtracker) assumeAll(lits []cnf.Lit) bool {
+	return !b.refuted && !slices.ContainsFunc(lits, func(l cnf.Lit) bool { return !b.assume(l) })
 }
 
 func (b *backtracker) explore(ctx context.Context, cube []cnf.Lit) error {
 	defer b.undo(len(b.trail))
 	b.cube, b.decisions, b.barren, b.conflicts, b.guide = cube, b.decisions[:0], 0, 0, nil
-	consistent := !slices.ContainsFunc(cube, func(l cnf.Lit) bool { return !b.assume(l) })
-	for steps := 1; ; steps++ {
-		if steps%256 == 0 {
+	for consistent := b.assumeAll(cube); ; {
+		if b.steps++; b.steps%256 == 0 {
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
 			b.share()
+			b.reconsiderLookahead(nil, func(int) bool { return ctx.Err() == nil })
 		}
 		var err error
 		if !consistent {
-			if b.conflicts++; b.conflicts > b.patience && b.barren < len(b.decisions) {
+			if b.conflicts++; b.conflicts == firstTimedConflict {
+				b.oracle.waitingSince = time.Now()
+			}
+			if b.conflicts > b.oracle.patience && b.barren < len(b.decisions) {
 				if consistent, err = b.consultOracle(ctx); consistent {
 					continue
 				}
@@ -125,14 +133,13 @@ func (b *backtracker) done() (share float64) {
 // choose returns a literal of the projected integer with the fewest values
 // left, or after those any open variable. The cursor runs through both.
 func (b *backtracker) choose() (best cnf.Lit, cursor int) {
-	const lookahead = 64
 	projection, holds := b.order.first, b.holds
 	if n := len(b.decisions); n > 0 {
 		cursor = int(b.decisions[n-1].cursor)
 	}
 	fewest, seen := math.MaxInt, 0
 	b.values = 2
-	for k := cursor; k < len(projection) && fewest > 2 && seen < lookahead; k++ {
+	for k := cursor; k < len(projection) && fewest > 2 && seen < b.lookahead; k++ {
 		x := &projection[k]
 		var first cnf.Lit
 		size := 0
@@ -179,7 +186,7 @@ func (b *backtracker) projected(d decision) bool {
 
 func (b *backtracker) solution(ctx context.Context) error {
 	if b.guide == nil {
-		b.patience = min(maxPatience, b.patience+b.patience/8)
+		b.oracle.patience = max(b.oracle.patience, min(maxPatience, b.oracle.patience+b.oracle.patience/8))
 	}
 	b.dropCompletion()
 	b.found, b.barren, b.conflicts, b.guide = b.found+1, math.MaxInt, 0, nil
@@ -207,26 +214,6 @@ func (b *backtracker) path(depth int) []cnf.Lit {
 		lits = append(lits, d.lit)
 	}
 	return lits
-}
-
-// consultOracle goes back to the top of the barren subtree and reports whether
-// it holds a solution. If so, the search of it starts again, guided to that one.
-func (b *backtracker) consultOracle(ctx context.Context) (solvable bool, err error) {
-	if b.oracle == nil {
-		e := b.pool.encoding
-		if b.oracle, err = b.pool.config.solver(ctx, e, recipe{}); err != nil {
-			return false, err
-		}
-	}
-	if b.guide, err = b.oracle.Solve(ctx, b.path(b.barren)...); err != nil {
-		return false, err
-	}
-	b.undo(int(b.decisions[b.barren].trail))
-	b.decisions, b.conflicts = b.decisions[:b.barren], 0
-	if !b.pool.config.Disabled.Has(flat.Backtracking) {
-		b.patience = max(minPatience, b.patience/2)
-	}
-	return b.guide != nil, nil
 }
 
 // share gives the oldest open branch to an idle worker.

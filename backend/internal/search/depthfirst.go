@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"iter"
-	"slices"
 	"time"
 
 	"github.com/eprime-go/toolchain/backend/internal/cnf"
@@ -111,7 +110,7 @@ func backtracking(e *cnf.Encoding, in *incumbent) *depthFirst {
 // backtrackToBest is branch and bound by unit propagation. It needs a bound on the objective to be unit clauses.
 func backtrackToBest(e *cnf.Encoding, d *depthFirst) (complete bool) {
 	const workPerPause = 12_000
-	b := &backtracker{propagator: newPropagator(indexClauses(e.Formula)), order: branchingOrder(e.Formula, e.Decisions)}
+	b := newBacktracker(indexClauses(e.Formula), branchingOrder(e.Formula, e.Decisions))
 	bound, upper := b.units, objectiveOf(e).Hi
 	impose := func() bool {
 		if d.Upper() < upper {
@@ -120,15 +119,18 @@ func backtrackToBest(e *cnf.Encoding, d *depthFirst) (complete bool) {
 				bound = append(bound, append(clause, cnf.False)[0])
 			}
 		}
-		return !slices.ContainsFunc(bound, func(l cnf.Lit) bool { return !b.assume(l) })
+		return b.assumeAll(bound)
 	}
-	consistent := !b.refuted && !slices.ContainsFunc(b.units, func(l cnf.Lit) bool { return !b.assume(l) })
-	for bound = nil; ; {
-		if b.work += len(b.order.first) / 4; b.work > workPerPause {
-			if b.work = 0; !d.Pause(b.done()) {
-				return false
-			}
+	consistent := b.assumeAll(b.units)
+	wanted := true
+	proceed := func(work int) bool {
+		if b.work += work + len(b.order.first)/4; wanted && b.work > workPerPause {
+			b.work, wanted = 0, d.Pause(b.done())
 		}
+		return wanted
+	}
+	for bound = nil; proceed(0); b.steps++ {
+		b.reconsiderLookahead(bound, proceed)
 		if consistent && impose() {
 			if l, cursor := b.choose(); l != 0 {
 				consistent = b.decide(l, cursor)
@@ -144,4 +146,5 @@ func backtrackToBest(e *cnf.Encoding, d *depthFirst) (complete bool) {
 		}
 		consistent = b.assume(b.decisions[len(b.decisions)-1].lit)
 	}
+	return false
 }

@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -106,11 +105,8 @@ func (p *pool) work(ctx context.Context, cube []cnf.Lit) error {
 	}
 	p.mutex.Unlock()
 	if b == nil {
-		b = &backtracker{propagator: newPropagator(p.clauses), order: p.order, pool: p, patience: maxPatience / 4}
-		if p.config.Disabled.Has(flat.Backtracking) {
-			b.patience = 0
-		}
-		if b.refuted || slices.ContainsFunc(b.units, func(l cnf.Lit) bool { return !b.assume(l) }) {
+		b = newBacktracker(p.clauses, p.order)
+		if b.pool, b.oracle = p, p.newOracle(); !b.assumeAll(b.units) {
 			return nil
 		}
 	}
