@@ -27,6 +27,7 @@ func TestCounts(t *testing.T) {
 		"find x, y : int(1..3) branching on [x] such that x <= y": "3",
 		"find x, y : int(1..3) branching on [] such that x <= y":  "1",
 		"find x : int()": "0",
+		"find x : int(0..3) find y : bool branching on [x] such that x = y + 2":                               "2",
 		"find m : matrix indexed by [int()] of int()":                                                         "1",
 		"find x, y : int(1..10**9) such that x + y = 1234567890, x - y = 2":                                   "1",
 		"find x, y : int(2..10**5) such that x * y = 4294049777":                                              "2",

@@ -105,7 +105,7 @@ func (g *generator) boolean(depth int) string {
 	return g.expand(g.oneOf(
 		"(#I #C #I)", "(#I #C #I)", "(#I #C #I)", "(#I = #I)", "(#I + #I + #I #C #K)", "(#I in #D)", "(#I in int(#c..))", "(!#B)", `(#B /\ #B)`, `(#B \/ #B)`, `(#B \/ #B \/ #B)`,
 		"(#B -> #B)", "(#B <-> #B)", "(#B xor #B)", "xor([#B, #B, #B])", "and([#B, #B])", "or(b)", "[#B, #B, #B][#I]", "b[#I]",
-		"(forAll #Q . #B)", "(exists #Q . #B)", "(forAll #Q . #c < #c -> #B)", "(p + b[1] + b[2] #C 1)", "(x = y + #c)", "(sum(m) #C #K)", "(m[1] + m[2] = #c)",
+		"(forAll #Q . #B)", "(exists #Q . #B)", "(forAll #Q . #c < #c -> #B)", "(p + b[1] + b[2] #C 1)", "(x = y + #c)", "(#I = #c - #I)", "(sum(m) #C #K)", "(m[1] + m[2] = #c)",
 	), depth)
 }
 

@@ -25,6 +25,8 @@ func (r *rebuilder) unify() {
 		d, coefs := r.filter.domain(node), p.Nums(node)
 		switch {
 		case d.Min() != d.Max():
+		case p.IsBool(args[0]) != p.IsBool(args[1]):
+			// The Boolean would become a comparison, but an output must stay a scaled variable.
 		case p.Op(node) == flat.OpXor:
 			r.link(args[0], args[1], 1-2*d.Min(), d.Min())
 		case p.Op(node) == flat.OpLinear && coefs[0] == 1 && (coefs[1] == 1 || coefs[1] == -1):
