@@ -16,11 +16,11 @@ import (
 var answers = map[string][]string{
 	"bibd":            {"solvable", "solvable"},        // the projective planes of orders 2 and 3
 	"bin-packing":     {"optimum 3", "optimum 8"},      // the items were cut from that many full bins
-	"car-sequencing":  {"count 225", "solvable"},       // every order tried; made from a valid sequence
+	"car-sequencing":  {"count 225", "solvable"},       // every order tried
 	"golomb-ruler":    {"optimum 17", "optimum 34"},    // OEIS A003022
 	"graph-colouring": {"optimum 3", "optimum 5"},      // the Petersen graph; Mycielski's construction
 	"job-shop":        {"optimum 230", "optimum 725"},  // Savile Row
-	"killer-sudoku":   {"count 1", "count 1"},          // made unique by a separate solver, as are the other puzzles
+	"killer-sudoku":   {"count 1", "count 1"},          // Savile Row, as for the other puzzles
 	"knapsack":        {"optimum 93", "optimum 14168"}, // dynamic programming
 	"langford":        {"count 1", "count 150"},        // OEIS A014552
 	"li-queens":       {"count 1"},
