@@ -28,9 +28,12 @@ func ReadShard(ctx context.Context, name string, r io.Reader) (ShardResult, erro
 	lines.Buffer(nil, 1<<28)
 	var solution, last []byte
 	for lines.Scan() {
-		if line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff"))); bytes.HasPrefix(line, []byte(`{"solution":`)) {
+		switch line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff"))); {
+		case bytes.HasPrefix(line, []byte("{")) && bytes.HasPrefix(last, []byte(`{"status":`)):
+			return shard, diag.FileErrorf(name, "this file holds the output of several runs").Help("give each shard a file of its own")
+		case bytes.HasPrefix(line, []byte(`{"solution":`)):
 			solution, last = append(solution[:0], line...), nil
-		} else if len(line) > 0 {
+		case len(line) > 0:
 			last = append(last[:0], line...)
 		}
 	}
@@ -94,36 +97,51 @@ func Merge(shards []ShardResult) (Result, error) {
 	return merged, nil
 }
 
+// search is the record without what tells the shards of one search apart.
+func (r ShardRecord) search() ShardRecord {
+	r.Index = 0
+	return r
+}
+
+// typicalShard returns one of the search that most shards belong to, or nil if none has a record.
+func typicalShard(shards []ShardResult) (typical *ShardResult) {
+	votes, most := map[ShardRecord]int{}, 0
+	for k, shard := range shards {
+		if record := shard.Result.Shard; record != nil {
+			if votes[record.search()]++; votes[record.search()] > most {
+				typical, most = &shards[k], votes[record.search()]
+			}
+		}
+	}
+	return typical
+}
+
 func finishedShards(shards []ShardResult) ([]Result, error) {
 	var faults diag.List
-	var first *ShardResult
+	typical := typicalShard(shards)
 	names, finished := map[int]string{}, map[int]Result{}
-	for k, shard := range shards {
+	for _, shard := range shards {
 		record, result := shard.Result.Shard, shard.Result
-		if first == nil && record != nil {
-			first = &shards[k]
-		}
 		switch {
 		case record == nil:
 			faults.Add(diag.FileErrorf(shard.Name, "this output is cut off: it has no status line"))
-		case record.Instance != first.Result.Shard.Instance || record.Of != first.Result.Shard.Of ||
-			record.Listing != first.Result.Shard.Listing || record.Maximising != first.Result.Shard.Maximising:
-			faults.Add(diag.FileErrorf(shard.Name, "this shard belongs to another search than %s", diag.Printable(first.Name)))
+		case record.search() != typical.Result.Shard.search():
+			faults.Add(diag.FileErrorf(shard.Name, "this shard belongs to another search than %s", diag.Printable(typical.Name)))
 		case names[record.Index] != "":
 			faults.Add(diag.FileErrorf(shard.Name, "shard %d/%d is also in %s", record.Index, record.Of, diag.Printable(names[record.Index])))
 		case !result.Complete && (result.Status != Satisfiable || record.Listing || result.Objective != nil):
-			faults.Add(diag.FileErrorf(shard.Name, "shard %d/%d did not finish", record.Index, record.Of))
+			faults.Add(diag.FileErrorf(shard.Name, "shard %d/%d did not finish: a limit, a signal, -n or --target ended it", record.Index, record.Of))
 		default:
 			names[record.Index], finished[record.Index] = shard.Name, result
 		}
 	}
-	if first == nil {
+	if typical == nil {
 		faults.Add(usageErrorf("no shard has finished"))
 		return nil, faults.Err()
 	}
 	var results []Result
 	var again []string
-	for index, of := 1, first.Result.Shard.Of; index <= of; index++ {
+	for index, of := 1, typical.Result.Shard.Of; index <= of; index++ {
 		if result, ok := finished[index]; ok {
 			results = append(results, result)
 		} else {

@@ -91,7 +91,7 @@ func (r *run) engine() (engine, error) {
 	}
 	words := append([]string{path}, s.flags...)
 	if s.seed != "" && o.Seed != 0 {
-		words = append(words, strings.Fields(fmt.Sprintf(s.seed, o.Seed%(1<<31)))...)
+		words = append(words, strings.Fields(fmt.Sprintf(s.seed, 1+(o.Seed-1)%(1<<30)))...)
 	}
 	if s.threads != "" && o.Threads > 1 {
 		words = append(words, strings.Fields(fmt.Sprintf(s.threads, o.Threads))...)
@@ -128,7 +128,7 @@ type SolverInfo struct {
 func Solvers(ctx context.Context) []SolverInfo {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	known, number := knownSolvers(), regexp.MustCompile(`\b(\d+\.\d+(\.\d+)?|sc\d{4})\b`)
+	known, number := knownSolvers(), regexp.MustCompile(`\b(\d+\.\d+\.\d+|sc\d{4})\b`)
 	infos := make([]SolverInfo, len(known))
 	var asking sync.WaitGroup
 	for k, s := range known {
@@ -143,7 +143,7 @@ func Solvers(ctx context.Context) []SolverInfo {
 		asking.Go(func() {
 			var text string
 			// A program that fails here only has no version to show.
-			exit, _ := process.Run(ctx, []string{path, s.version}, func(line string) error { text += line + "\n"; return nil })
+			exit, _ := process.Run(ctx, "", []string{path, s.version}, func(line string) error { text += line + "\n"; return nil })
 			infos[k].Version = number.FindString(text + exit.Messages)
 		})
 	}

@@ -23,7 +23,7 @@ var answers = map[string][]string{
 	"killer-sudoku":   {"count 1", "count 1"},          // Savile Row, as for the other puzzles
 	"knapsack":        {"optimum 93", "optimum 14168"}, // dynamic programming
 	"langford":        {"count 1", "count 150"},        // OEIS A014552
-	"li-queens":       {"count 1"},
+	"li-queens":       {"count 1", "count 1"},
 	"magic-square":    {"count 8", "solvable"},  // the Lo Shu square, turned and mirrored
 	"n-queens":        {"count 92", "solvable"}, // OEIS A000170
 	"n-queens-table":  {"count 92", "solvable"},

@@ -95,16 +95,10 @@ func isRegularFile(path string) bool {
 	return err == nil && info.Mode().IsRegular()
 }
 
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && first.Mode().IsRegular() && os.SameFile(first, second)
-}
-
 // protect refuses an output path that names one of the inputs.
 func protect(output string, inputs ...string) error {
 	for _, path := range inputs {
-		if sameFile(output, path) {
+		if atomicfile.SameFile(output, path) {
 			return diag.FileErrorf(output, "this file is an input, and will not be overwritten")
 		}
 	}

@@ -39,9 +39,14 @@ func (c *mergeCommand) Run() (err error) {
 			return err
 		}
 	}
-	if err := out.finish(merged, shards[0].Result.Shard.Listing); err != nil || merged.Status != backend.Unsatisfiable {
+	switch err := out.finish(merged, shards[0].Result.Shard.Listing); {
+	case err != nil:
 		return err
+	case merged.Status == backend.Optimal:
+		fmt.Fprintf(os.Stderr, "objective %s is optimal\n", objectiveText(merged.Objective))
+	case merged.Status == backend.Unsatisfiable:
+		fmt.Fprintln(os.Stderr, "no solution in any shard")
+		return exitNoSolution
 	}
-	fmt.Fprintln(os.Stderr, "no solution in any shard")
-	return exitNoSolution
+	return nil
 }

@@ -37,7 +37,7 @@ type queensCommand struct {
 }
 
 func (c *queensCommand) Run() error {
-	if err := cmp.Or(protect(c.Param, c.Board), protect(c.Output, c.Board)); err != nil {
+	if err := c.checkOutputs(); err != nil {
 		return err
 	}
 	ctx, release := c.context()
@@ -67,6 +67,18 @@ func (c *queensCommand) Run() error {
 		return err
 	}
 	return exitNoSolution
+}
+
+func (c *queensCommand) pictureKind() string { return strings.ToLower(filepath.Ext(c.Output)) }
+
+func (c *queensCommand) checkOutputs() error {
+	switch {
+	case c.Output != "" && !slices.Contains([]string{".png", ".jpg", ".jpeg"}, c.pictureKind()):
+		return usageErrorf("-o needs the name of a file that ends in .png or .jpg")
+	case c.Param == standardStream || c.Param != "" && filepath.Clean(c.Param) == filepath.Clean(c.Output):
+		return usageErrorf("--param needs a file of its own").Help("--format json prints the board")
+	}
+	return cmp.Or(protect(c.Param, c.Board), protect(c.Output, c.Board))
 }
 
 func (c *queensCommand) read(ctx context.Context) (*queens.Board, error) {
@@ -148,7 +160,7 @@ func hint(board *queens.Board, columns []int) []int {
 
 func (c *queensCommand) savePicture(board *queens.Board, columns []int) error {
 	return atomicfile.Write(c.Output, func(w io.Writer) error {
-		if extension := strings.ToLower(filepath.Ext(c.Output)); extension == ".jpg" || extension == ".jpeg" {
+		if c.pictureKind() != ".png" {
 			return jpeg.Encode(w, board.Picture(columns), &jpeg.Options{Quality: 92})
 		}
 		return png.Encode(w, board.Picture(columns))
@@ -171,6 +183,8 @@ func (c *queensCommand) show(board *queens.Board, columns []int, result backend.
 		text = board.ANSI(columns)
 	}
 	switch {
+	case columns == nil && board.FromScreenshot():
+		text += "\nThis board has no solution. If it is not the one in the picture, save it with --param and correct it."
 	case columns == nil:
 		text += "\nThis board has no solution."
 	case c.Hint:

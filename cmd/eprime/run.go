@@ -14,6 +14,7 @@ import (
 	"github.com/eprime-go/toolchain/backend"
 	"github.com/eprime-go/toolchain/eprime"
 	"github.com/eprime-go/toolchain/eprime/diag"
+	"github.com/eprime-go/toolchain/internal/atomicfile"
 	"github.com/eprime-go/toolchain/param"
 )
 
@@ -138,7 +139,7 @@ func (c *runCommand) solveOne(ctx context.Context, instance *eprime.Instance, op
 	if writeErr := file.close(); writeErr != nil {
 		return result, writeErr
 	}
-	if path := c.outputPath(); err == nil && result.Status == backend.Unsatisfiable && isRegularFile(path) && !sameFile(path, c.Fix) {
+	if path := c.outputPath(); err == nil && result.Status == backend.Unsatisfiable && isRegularFile(path) && !atomicfile.SameFile(path, c.Fix) {
 		// An earlier answer must not pass for this run's, and must not be lost either.
 		if err = os.Rename(path, path+".stale"); err == nil {
 			c.sayf("the earlier %s is now %[1]s.stale", path)
@@ -179,6 +180,8 @@ func (c *runCommand) summarise(result backend.Result) {
 		c.sayf("%v", result.Stopped)
 	}
 	switch {
+	case result.Status == backend.Optimal && c.Shard != backend.Shard{}:
+		c.sayf("objective %s is the best in shard %v", objectiveText(result.Objective), c.Shard)
 	case result.Status == backend.Optimal:
 		c.sayf("objective %s is optimal", objectiveText(result.Objective))
 	case result.Objective != nil && result.Bound != nil:

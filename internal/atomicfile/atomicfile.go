@@ -134,3 +134,10 @@ func about(path string, err error) error {
 	}
 	return &fs.PathError{Op: "write", Path: path, Err: err}
 }
+
+// SameFile reports whether two paths name one regular file, so that writing to the first would replace the second.
+func SameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && first.Mode().IsRegular() && os.SameFile(first, second)
+}

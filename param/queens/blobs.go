@@ -46,6 +46,19 @@ func shrink(picture image.Image, step int, invert bool) plane {
 	return p
 }
 
+// edges returns a plane that is dark wherever p changes, which shows faint lines, and light and dark ones together.
+func (p plane) edges() plane {
+	const gain = 5
+	out := plane{p.width, p.height, make([]uint8, len(p.pixels))}
+	for y := range p.height {
+		for x := range p.width {
+			here, left, up := p.at(x, y), p.at(x-1, y), p.at(x, y-1)
+			out.pixels[y*p.width+x] = uint8(max(0, 255-gain*(max(here, left, up)-min(here, left, up))))
+		}
+	}
+	return out
+}
+
 // A pixel belongs to a line if it is nearly black, or this much darker than one close by.
 const nearlyBlack, lineContrast = 45, 24
 

@@ -28,6 +28,9 @@ type Board struct {
 // Size returns the number of rows.
 func (b *Board) Size() int { return len(b.Colours) }
 
+// FromScreenshot reports whether the board was read from a picture.
+func (b *Board) FromScreenshot() bool { return b.picture != nil }
+
 // Parameters returns n and board, as Queens models take them.
 func (b *Board) Parameters() *value.Assignment {
 	return value.NewAssignment().Set("n", value.Int(b.Size())).Set("board", value.Grid(b.Colours))
@@ -54,9 +57,9 @@ func FromParameters(params *value.Assignment) (*Board, error) {
 func ParseGrid(text string) (*Board, error) {
 	var rows [][]string
 	var labels []string
-	for line := range strings.Lines(strings.ToUpper(text)) {
+	for line := range strings.Lines(strings.ToUpper(strings.ReplaceAll(text, "],", "\n"))) {
 		cells := strings.FieldsFunc(line, func(r rune) bool {
-			return unicode.IsSpace(r) || unicode.In(r, unicode.Cf, unicode.Mn) || strings.ContainsRune(`,;|"`, r)
+			return unicode.IsSpace(r) || unicode.In(r, unicode.Cf, unicode.Mn) || strings.ContainsRune(`,;|"[]`, r)
 		})
 		if len(cells) == 0 || strings.HasPrefix(cells[0], "```") || cells[0][0] == '$' {
 			continue

@@ -1,6 +1,7 @@
 package queens
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -95,8 +96,8 @@ const (
 	clearGap = 1.6
 )
 
-// classify labels the cells of an n by n board, in reading order, and returns the shade of each label.
-func classify(cells []shade, n int) (labels []int, shades []shade, err error) {
+// classify labels the cells of an n by n board, in reading order.
+func classify(cells []shade, n int) (labels []int, err error) {
 	levels, gaps := hierarchy(cells, 2*n+2)
 	clarity := func(k int) float64 { return gaps[k] / max(gaps[k+1], noiseFloor) }
 	count := 1
@@ -115,7 +116,7 @@ func classify(cells []shade, n int) (labels []int, shades []shade, err error) {
 		clusters = levels[n]
 	}
 	if len(clusters) != n {
-		return nil, nil, fmt.Errorf("%d colours could be told apart, not %d", count, n)
+		return nil, fmt.Errorf("%d colours could be told apart, not %d; clear the board, move the pointer off it, and take a sharper screenshot", count, n)
 	}
 	slices.SortFunc(clusters, func(a, b cluster) int { return slices.Min(a.cells) - slices.Min(b.cells) })
 	labels = make([]int, len(cells))
@@ -123,16 +124,15 @@ func classify(cells []shade, n int) (labels []int, shades []shade, err error) {
 		for _, cell := range c.cells {
 			labels[cell] = label
 		}
-		shades = append(shades, c.mean)
 	}
 	for cell, label := range labels {
 		around := neighbours(cell, n)
 		if len(clusters[label].cells) > 1 && count == n && !slices.ContainsFunc(around, func(k int) bool { return labels[k] == label }) &&
 			slices.ContainsFunc(around, func(k int) bool { return hoverError(cells[cell], cells[k]) < maxHoverError }) {
-			return nil, nil, errors.New("one cell may be a colour of its own or lie under the pointer; move the pointer off the board")
+			return nil, errors.New("one cell may be a colour of its own or lie under the pointer; move the pointer off the board")
 		}
 	}
-	return labels, shades, nil
+	return labels, nil
 }
 
 func neighbours(cell, n int) (cells []int) {
@@ -171,4 +171,18 @@ func withoutHover(clusters []cluster, n int) []cluster {
 	}
 	clusters[home].cells = slices.Concat(clusters[home].cells, clusters[lone].cells)
 	return slices.Delete(clusters, lone, lone+1)
+}
+
+// typicalShades returns the median shade of each label.
+func typicalShades(cells []shade, labels []int, n int) []shade {
+	members := make([][]shade, n)
+	for cell, label := range labels {
+		members[label] = append(members[label], cells[cell])
+	}
+	shades := make([]shade, n)
+	for label, all := range members {
+		slices.SortFunc(all, func(a, b shade) int { return cmp.Compare(a.dot(a), b.dot(b)) })
+		shades[label] = all[len(all)/2]
+	}
+	return shades
 }

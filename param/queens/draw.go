@@ -21,6 +21,11 @@ func (b *Board) colour(label int) color.RGBA {
 	return color.RGBA{r, g, blue, 255}
 }
 
+func isDark(c color.RGBA) bool {
+	luma, _, _ := color.RGBToYCbCr(c.R, c.G, c.B)
+	return luma < 110
+}
+
 func hasQueen(queens []int, row, column int) bool {
 	return row < len(queens) && queens[row] == column+1
 }
@@ -50,7 +55,9 @@ func (b *Board) ANSI(queens []int) string {
 	for r, row := range b.Colours {
 		for c, label := range row {
 			shade, mark := b.colour(label), "\x1b[38;5;243m · "
-			if hasQueen(queens, r, c) {
+			if hasQueen(queens, r, c) && isDark(shade) {
+				mark = "\x1b[38;5;231m ♛ "
+			} else if hasQueen(queens, r, c) {
 				mark = "\x1b[38;5;16m ♛ "
 			}
 			fmt.Fprintf(&text, "\x1b[48;2;%d;%d;%dm%s", shade.R, shade.G, shade.B, mark)
@@ -72,7 +79,11 @@ func (b *Board) Picture(queens []int) image.Image {
 	}
 	for row, column := range queens {
 		if column > 0 {
-			drawCrown(canvas, g.cell(row, column-1))
+			crown := ink
+			if isDark(b.colour(b.Colours[row][column-1])) {
+				crown = image.White
+			}
+			drawCrown(canvas, g.cell(row, column-1), crown)
 		}
 	}
 	return canvas
@@ -109,7 +120,7 @@ func (b *Board) drawn() (*image.RGBA, grid) {
 	return canvas, g
 }
 
-func drawCrown(canvas *image.RGBA, cell image.Rectangle) {
+func drawCrown(canvas *image.RGBA, cell image.Rectangle, colour *image.Uniform) {
 	width, height := float32(cell.Dx()), float32(cell.Dy())
 	path := vector.NewRasterizer(cell.Dx(), cell.Dy())
 	polygon := func(points ...[2]float32) {
@@ -131,5 +142,5 @@ func drawCrown(canvas *image.RGBA, cell image.Rectangle) {
 	}
 	stencil := image.NewAlpha(path.Bounds())
 	path.Draw(stencil, stencil.Rect, image.Opaque, image.Point{})
-	draw.DrawMask(canvas, cell, ink, image.Point{}, stencil, image.Point{}, draw.Over)
+	draw.DrawMask(canvas, cell, colour, image.Point{}, stencil, image.Point{}, draw.Over)
 }

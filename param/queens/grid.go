@@ -102,30 +102,63 @@ func fitAxis(places, centres []float64) (axis, int) {
 
 // divided reports whether a line runs between the given cell and the one before it in its row, or with down, its column.
 func (p plane) divided(g grid, row, column int, down bool) bool {
-	across, along, i, j := g.x, g.y, float64(column), float64(row)
-	brightness := func(u, v float64) int { return p.at(int(u), int(v)) }
+	i, j := column, row
 	if down {
-		across, along, i, j = along, across, j, i
-		brightness = func(u, v float64) int { return p.at(int(v), int(u)) }
+		i, j = j, i
 	}
 	crossings := 0
 	for _, offset := range []float64{0.25, 0.5, 0.75} {
-		v, before, line, after := along.at(j+offset), 0, 255, 0
-		for u := across.at(i - 0.35); u <= across.at(i+0.35); u++ {
-			switch b, reach := brightness(u, v), 0.1*across.pitch+1; {
-			case u < across.at(i)-reach:
-				before = max(before, b)
-			case u > across.at(i)+reach:
-				after = max(after, b)
-			default:
-				line = min(line, b)
-			}
-		}
-		if line+lineContrast/2 < min(before, after) {
+		if p.contrast(g, i, float64(j)+offset, down) > lineContrast/2 {
 			crossings++
 		}
 	}
 	return crossings >= 2
+}
+
+// contrast returns how much darker than its sides an upright line, or with down a level one, is at j cells along it.
+func (p plane) contrast(g grid, line int, j float64, down bool) int {
+	across, along, i, length := g.x, g.y, float64(line), p.height
+	brightness := func(u, v float64) int { return p.at(int(u), int(v)) }
+	if down {
+		across, along, length = along, across, p.width
+		brightness = func(u, v float64) int { return p.at(int(v), int(u)) }
+	}
+	v, before, darkest, after := along.at(j), 0, 255, 0
+	for u := across.at(i - 0.35); u <= across.at(i+0.35) && v >= 0 && v < float64(length); u++ {
+		switch b, reach := brightness(u, v), 0.1*across.pitch+1; {
+		case u < across.at(i)-reach:
+			before = max(before, b)
+		case u > across.at(i)+reach:
+			after = max(after, b)
+		default:
+			darkest = min(darkest, b)
+		}
+	}
+	return min(before, after) - darkest
+}
+
+// overruns reports whether most lines go on past one side of the grid, as they do into cells that are partly hidden.
+func (p plane) overruns(g grid) bool {
+	for _, down := range []bool{false, true} {
+		lines, cells := g.columns, g.rows
+		if down {
+			lines, cells = cells, lines
+		}
+		for _, j := range []float64{-0.2, -0.1, float64(cells) + 0.1, float64(cells) + 0.2} {
+			seen := 0
+			for line := 1; line < lines; line++ {
+				// Compression leaves faint echoes of the lines, so compare with the cell inside.
+				inside := p.contrast(g, line, min(max(j, 0.3), float64(cells)-0.3), down)
+				if p.contrast(g, line, j, down) > max(lineContrast/2, inside/2) {
+					seen++
+				}
+			}
+			if seen >= 3 && 4*seen >= 3*(lines-1) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // extend adds the outer rows and columns in which no cell was seen whole, but which are ruled like the rest.

@@ -8,6 +8,7 @@ import (
 	"image/color"
 	_ "image/jpeg" // a format of screenshots
 	_ "image/png"  // a format of screenshots
+	"iter"
 
 	_ "golang.org/x/image/webp" // a format of screenshots
 )
@@ -38,26 +39,39 @@ func Decode(data []byte) (*Board, error) {
 	return FromImage(picture)
 }
 
-// FromImage finds the board in a screenshot. It tries a coarse copy first, which is quick and usually enough.
+// FromImage finds the board in a screenshot.
 func FromImage(picture image.Image) (*Board, error) {
-	const coarseSide = 500
 	failure, cells := errors.New("no grid of square cells was found in this image"), 0
-	for step := max(1, min(picture.Bounds().Dx(), picture.Bounds().Dy())/coarseSide); step > 0; step /= 2 {
-		for _, lightLines := range []bool{false, true} {
-			g, found := findGrid(shrink(picture, step, lightLines))
-			if !found {
-				continue
-			}
-			board, err := read(picture, g.scaled(step, picture.Bounds().Min))
-			if err == nil {
-				return board, nil
-			}
-			if g.rows*g.columns > cells {
-				failure, cells = err, g.rows*g.columns
-			}
+	for p, step := range planes(picture) {
+		g, found := findGrid(p)
+		if !found {
+			continue
+		}
+		if p.overruns(g) {
+			return nil, fmt.Errorf("the grid has %d whole rows and %d whole columns, but its lines run on past them; part of the board is cropped or covered", g.rows, g.columns)
+		}
+		board, err := read(picture, g.scaled(step, picture.Bounds().Min))
+		if err == nil {
+			return board, nil
+		}
+		if g.rows*g.columns > cells {
+			failure, cells = err, g.rows*g.columns
 		}
 	}
 	return nil, failure
+}
+
+// planes yields the ways of seeing a picture's lines, each with its scale. The first is quick and usually enough.
+func planes(picture image.Image) iter.Seq2[plane, int] {
+	const coarseSide = 500
+	return func(yield func(plane, int) bool) {
+		for step := max(1, min(picture.Bounds().Dx(), picture.Bounds().Dy())/coarseSide); step > 0; step /= 2 {
+			if !yield(shrink(picture, step, false), step) || !yield(shrink(picture, step, true), step) {
+				return
+			}
+		}
+		yield(shrink(picture, 1, false).edges(), 1)
+	}
 }
 
 func read(picture image.Image, g grid) (*Board, error) {
@@ -70,10 +84,14 @@ func read(picture image.Image, g grid) (*Board, error) {
 	for k := range cells {
 		cells[k] = cellShade(picture, g, k/n, k%n)
 	}
-	labels, shades, err := classify(cells, n)
-	if err != nil {
-		return nil, fmt.Errorf("the grid has %d rows and %d columns, but %w", n, n, err)
+	labels, bordered := regionsByBorders(picture, g)
+	if !bordered {
+		var err error
+		if labels, err = classify(cells, n); err != nil {
+			return nil, fmt.Errorf("the grid has %d rows and %d columns, but %w", n, n, err)
+		}
 	}
+	shades := typicalShades(cells, labels, n)
 	b := &Board{picture: picture, grid: g}
 	for r := range n {
 		b.Colours = append(b.Colours, labels[r*n:(r+1)*n])

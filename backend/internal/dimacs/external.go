@@ -13,8 +13,8 @@ import (
 	"github.com/eprime-go/toolchain/backend/internal/process"
 )
 
-// The exit statuses of SAT solvers.
-const exitSatisfiable, exitUnsatisfiable = 10, 20
+// The exit statuses of SAT solvers. A model is checked, so status 0 will also do for it.
+const exitSatisfiable, exitUndecided, exitUnsatisfiable = 10, 15, 20
 
 // Program is how to call a SAT solver.
 type Program struct {
@@ -65,10 +65,10 @@ func (s *External) Solve(ctx context.Context, assumptions ...cnf.Lit) (cnf.Model
 		return nil, context.Cause(ctx)
 	case err != nil:
 		return nil, err
-	case answer.Verdict == Unsatisfiable && (exit.Status == exitUnsatisfiable || exit.Status == 0):
+	case answer.Verdict == Unsatisfiable && exit.Status == exitUnsatisfiable:
 		return nil, nil
 	case answer.Verdict != Satisfiable || exit.Status != exitSatisfiable && exit.Status != 0:
-		return nil, process.Failf(name, "ended without an answer (%v)", exit)
+		return nil, process.Unfinished(name, exit, answer.Verdict == Unknown && (exit.Status == 0 || exit.Status == exitUndecided))
 	}
 	if err := answer.Verify(s.base, extra); err != nil {
 		return nil, process.Failf(name, "is wrong: %v", err)
@@ -85,11 +85,11 @@ func (s *External) run(ctx context.Context, path string) (*Answer, process.Exit,
 		return nil
 	}
 	if !s.program.ResultFile {
-		exit, err := process.Run(ctx, words, func(line string) error { return unreadable(answer.Line(line)) })
+		exit, err := process.Run(ctx, s.folder, words, func(line string) error { return unreadable(answer.Line(line)) })
 		return answer, exit, err
 	}
 	defer os.Remove(result)
-	exit, err := process.Run(ctx, append(words, result), func(string) error { return nil })
+	exit, err := process.Run(ctx, s.folder, append(words, result), func(string) error { return nil })
 	if file, openErr := os.Open(result); openErr == nil {
 		defer file.Close()
 		err = errors.Join(err, unreadable(answer.Read("result", file)))

@@ -47,12 +47,12 @@ func (s Program) Run(ctx context.Context, folder string, p *flat.Problem, visit 
 	if p.Branching && p.Goal != flat.GoalSolve {
 		r.seen = map[string]bool{}
 	}
-	exit, err := process.Run(ctx, append(words, path), r.line)
+	exit, err := process.Run(ctx, folder, append(words, path), r.line)
 	switch {
 	case err != nil:
 		return err
 	case exit.Status != 0 || !r.complete && (several || r.solutions == 0):
-		return process.Failf(words[0], "ended before its search was complete (%v)", exit)
+		return process.Unfinished(words[0], exit, exit.Status == 0 && r.outputs == nil)
 	}
 	return nil
 }
@@ -90,6 +90,7 @@ func (r *reader) line(line string) error {
 		return r.visit(outputs[:r.cells])
 	case line == "==========" && r.solutions > 0, line == "=====UNSATISFIABLE=====" && r.solutions == 0:
 		r.complete = true
+	case line == "=====UNKNOWN=====":
 	case strings.HasPrefix(line, "====="):
 		return process.Failf(r.solver, "gave up: %.60s", strings.Trim(line, "="))
 	}

@@ -73,6 +73,9 @@ func (w *writer) goal() string {
 		} else if order == "" {
 			order = "dom_w_deg"
 		}
+		if order == "dom_w_deg" && w.dialect != Gecode {
+			order = "first_fail" // OR-Tools aborts on the other
+		}
 		search = fmt.Sprintf(" :: int_search([%s], %s, indomain_min, complete)", strings.Join(variables, ","), order)
 	}
 	if len(p.Objectives) == 0 || p.Op(p.Objectives[0]) == flat.OpConst {

@@ -4,11 +4,14 @@ package process
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -24,13 +27,20 @@ const (
 type Error struct {
 	Solver string
 	Reason string
+	// GaveUp is set if it ended in good order but unfinished, as at a time limit of its own.
+	GaveUp bool
 }
 
 func (e *Error) Error() string { return diag.Printable("the solver " + e.Solver + " " + e.Reason) }
 
 // Failf returns the failure of a program.
 func Failf(program, format string, args ...any) error {
-	return &Error{filepath.Base(program), fmt.Sprintf(format, args...)}
+	return &Error{Solver: filepath.Base(program), Reason: fmt.Sprintf(format, args...)}
+}
+
+// Unfinished returns the failure of a program that ended before its answer was complete.
+func Unfinished(program string, exit Exit, gaveUp bool) error {
+	return &Error{filepath.Base(program), fmt.Sprintf("ended without a complete answer (%v)", exit), gaveUp}
 }
 
 // Find returns the full path of the first of the programs that is installed.
@@ -40,7 +50,7 @@ func Find(programs ...string) (string, error) {
 			return filepath.Abs(path)
 		}
 	}
-	return "", &Error{programs[0], "was not found; `eprime solvers` says how to install it"}
+	return "", &Error{Solver: programs[0], Reason: "was not found; `eprime solvers` says how to install it"}
 }
 
 // Split cuts a command into words at spaces outside quotes. A path to a program is one word, whatever it holds.
@@ -89,24 +99,25 @@ func (h *head) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// Run calls line for each line of a program's output. An error from line, or the end of ctx, kills the program and is returned.
-func Run(parent context.Context, words []string, line func(string) error) (Exit, error) {
+// Run calls line for each line of a program's output. An error from line, or the end of ctx, kills the
+// program and is returned. Unless folder is "", the program is told to keep its temporary files there.
+func Run(parent context.Context, folder string, words []string, line func(string) error) (Exit, error) {
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
+	output, writer, err := os.Pipe()
+	if err != nil {
+		return Exit{}, err
+	}
+	defer output.Close()
 	command := exec.CommandContext(ctx, words[0], words[1:]...)
+	if folder != "" {
+		command.Env = append(os.Environ(), "TMPDIR="+folder)
+	}
 	var messages head
-	command.Stderr, command.WaitDelay = &messages, 200*time.Millisecond
-	killAll := isolate(command)
-	command.Cancel = killAll
-	output, err := command.StdoutPipe()
-	if err == nil {
-		err = command.Start()
-	}
-	if err != nil && parent.Err() == nil {
-		return Exit{}, Failf(words[0], "could not start: %v", err)
-	} else if err != nil {
-		return Exit{}, context.Cause(parent)
-	}
+	command.Stdout, command.Stderr, command.WaitDelay = writer, &messages, 200*time.Millisecond
+	ended := make(chan error, 1)
+	go func() { ended <- supervise(command, writer) }()
+
 	defer context.AfterFunc(ctx, func() { output.Close() })()
 	lines := bufio.NewScanner(output)
 	lines.Buffer(nil, maxLine)
@@ -118,7 +129,22 @@ func Run(parent context.Context, words []string, line func(string) error) (Exit,
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
 		cancel(Failf(words[0], "printed a line without end"))
 	}
-	_ = command.Wait() // the exit status below says all that it would
-	_ = killAll()      // nothing may be left, and usually nothing is
+	if err := <-ended; err != nil {
+		return Exit{}, cmp.Or(context.Cause(parent), Failf(words[0], "could not start: %v", err))
+	}
 	return Exit{command.ProcessState.ExitCode(), strings.Join(strings.Fields(string(messages.text)), " ")}, context.Cause(ctx)
+}
+
+// supervise runs the command, and then kills what it left behind, which might hold its output open.
+func supervise(command *exec.Cmd, output *os.File) error {
+	// Linux ends the child along with the thread that started it, so that thread must last.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	command.Cancel = isolate(command)
+	err := command.Start()
+	if output.Close(); err == nil {
+		_ = command.Wait()   // the exit status says all that it would
+		_ = command.Cancel() // usually nothing is left
+	}
+	return err
 }

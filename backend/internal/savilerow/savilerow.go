@@ -39,14 +39,14 @@ func Run(ctx context.Context, folder string, instance *eprime.Instance, request 
 	if err := errors.Join(os.WriteFile(model, []byte(text.Model), 0o600), os.WriteFile(parameters, []byte(text.Parameters), 0o600), os.RemoveAll(parameters+".info")); err != nil {
 		return err
 	}
-	words := slices.Concat(request.Words, route(request.Words, instance), []string{"-in-eprime", model, "-in-param", parameters, "-run-solver", "-S0", "-solutions-to-stdout-one-line"})
+	words := slices.Concat(request.Words, route(request, instance), []string{"-in-eprime", model, "-in-param", parameters, "-run-solver", "-S0", "-solutions-to-stdout-one-line"})
 	if request.Solutions == 0 {
 		words = append(words, "-all-solutions")
 	} else {
 		words = append(words, "-num-solutions", strconv.Itoa(request.Solutions))
 	}
 	found := 0
-	exit, err := process.Run(ctx, words, func(line string) error {
+	exit, err := process.Run(ctx, folder, words, func(line string) error {
 		lettings, ok := strings.CutPrefix(line, "Solution: ")
 		if !ok {
 			return nil
@@ -69,7 +69,7 @@ func Run(ctx context.Context, folder string, instance *eprime.Instance, request 
 	facts := strings.Fields(string(info))
 	agreed := slices.Contains(facts, "SolverSatisfiable:"+strconv.Itoa(min(found, 1)))
 	if exit.Status != 0 || !agreed || slices.ContainsFunc(facts, func(fact string) bool { return strings.HasSuffix(fact, "Out:1") }) {
-		return process.Failf(words[0], "ended without an answer (%v)", exit)
+		return process.Unfinished(words[0], exit, false)
 	}
 	return nil
 }
@@ -99,8 +99,9 @@ func asDeclared(instance *eprime.Instance, solution *value.Assignment) *value.As
 }
 
 // route picks a solver for Savile Row unless the user has. Minion, its default, has
-// 32-bit integers, and only -O1 keeps Savile Row from calling it on the other routes.
-func route(words []string, instance *eprime.Instance) (flags []string) {
+// 32-bit integers, and only a level below -O2 keeps Savile Row from calling it on the other routes.
+func route(request Request, instance *eprime.Instance) (flags []string) {
+	words := request.Words
 	wide := slices.ContainsFunc(instance.Variables(), func(v eprime.Variable) bool {
 		return !v.Domain.IsEmpty() && (v.Domain.Min() <= math.MinInt32 || v.Domain.Max() >= math.MaxInt32)
 	})
@@ -108,7 +109,10 @@ func route(words []string, instance *eprime.Instance) (flags []string) {
 		return nil
 	}
 	if !slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-O") }) {
-		flags = []string{"-O1"}
+		// At -O1 it may replace a variable by an expression, and then cannot list solutions.
+		if flags = []string{"-O1"}; request.Solutions != 1 {
+			flags = []string{"-O0"}
+		}
 	}
 	routes := []string{"-minion", "-minion-bin", "-sat", "-gecode", "-chuffed", "-or-tools", "-flatzinc", "-smt", "-maxsat"}
 	if path, err := process.Find("kissat", "cadical"); err == nil && !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(routes, word) }) {

@@ -120,7 +120,7 @@ func (j *job) run(parent context.Context) error {
 			timer.Stop()
 			timer, searching = deadline(j.solveTime, errSolverTime), true
 		}
-		if j.clauseLimit > 0 && stats.Clauses > j.clauseLimit {
+		if j.route == "-sat" && j.clauseLimit > 0 && stats.Clauses > j.clauseLimit {
 			return errClauses
 		}
 		return nil
@@ -142,7 +142,8 @@ func (j *job) work(ctx context.Context) (result backend.Result, err error) {
 		return result, err
 	}
 	solving := j.switches["-run-solver"]
-	if !solving || j.route == "-sat" && j.switches["-keep-dimacs-file"] {
+	flatZinc := !among("-sat -minion", cmp.Or(j.route, "-minion"))
+	if !solving || flatZinc || j.route == "-sat" && j.switches["-keep-dimacs-file"] {
 		if err := j.writeSolverInput(ctx); err != nil || !solving {
 			return result, err
 		}
@@ -151,17 +152,25 @@ func (j *job) work(ctx context.Context) (result backend.Result, err error) {
 	}
 	j.options.OnTranslated = j.translated
 	if objectives, _ := j.instance.Objectives(); objectives > 0 || j.solutions == 1 {
-		if result, err = backend.Solve(ctx, j.instance, j.options); err == nil && result.Solution != nil {
+		if result, err = j.allowOwnLimit(backend.Solve(ctx, j.instance, j.options)); err == nil && result.Solution != nil {
 			err = j.deliver(result.Solution, "")
 		}
 	} else {
 		j.options.Limit = j.solutions
-		result, err = backend.Enumerate(ctx, j.instance, j.options, func(s backend.Solution) error {
+		result, err = j.allowOwnLimit(backend.Enumerate(ctx, j.instance, j.options, func(s backend.Solution) error {
 			return j.deliver(s.Values, fmt.Sprintf(".%06d", j.found+1))
-		})
+		}))
 	}
 	if err == nil && j.found == 0 && j.route == "-sat" {
 		fmt.Fprintln(j.out, "No solution found.")
+	}
+	return result, err
+}
+
+// allowOwnLimit takes it as a time-out when an outside solver gives up after being given options.
+func (j *job) allowOwnLimit(result backend.Result, err error) (backend.Result, error) {
+	if failure, ok := errors.AsType[*backend.SolverError](err); ok && failure.GaveUp && len(j.options.SolverOptions) > 0 {
+		result.Stopped, err = errSolverTime, nil
 	}
 	return result, err
 }
@@ -207,7 +216,7 @@ func (j *job) writeSolverInput(ctx context.Context) error {
 }
 
 func (j *job) create(path, kind string, write func(io.Writer) error) error {
-	if path == j.model || path == j.param {
+	if atomicfile.SameFile(path, j.model) || atomicfile.SameFile(path, j.param) {
 		return fmt.Errorf("%s is an input, and will not be overwritten", path)
 	}
 	if err := atomicfile.Write(path, write); err != nil {
