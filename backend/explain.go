@@ -29,7 +29,7 @@ type Explanation struct {
 type Culprit struct {
 	Span       diag.Span
 	Bindings   []value.Entry // the quantifier variables around it
-	Parameters []string      // the values it reads, such as "limit[2] = 7"
+	Parameters []string      // the values it reads, such as "limit[2] = 7" or "v[5] is out of range"
 	Domains    []string      // of the variables it reads, such as "x : int(1..5)"
 }
 

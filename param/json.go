@@ -196,7 +196,8 @@ func (r *jsonReader) value(name string) value.Value {
 		return r.indexed(name)
 	case next != 0 && strings.ContainsRune(quotes, next):
 		v, err := eprime.ParseValue(r.ctx, name, diag.NewFile(r.source.Name(), r.quoted()))
-		if err != nil {
+		// A member that is only a remark is no fault unless the model asks for it.
+		if err != nil && r.depth > 1 {
 			r.fail(start, `a string must hold an Essence Prime value, such as "int(1..5)"`)
 		}
 		return v

@@ -65,9 +65,14 @@ func Define(ctx context.Context, definitions ...string) (*value.Assignment, erro
 // Header is the first line of a parameter or solution file.
 const Header = "language ESSENCE' 1.0\n"
 
+// writable leaves out the zero Value, which a JSON member has if it is only a remark.
+func writable(values *value.Assignment) []value.Entry {
+	return slices.DeleteFunc(slices.Clone(values.Entries()), func(e value.Entry) bool { return e.Value.Kind() == value.KindNone })
+}
+
 // Append adds a letting for each value to text, sorted by name and laid out as Savile Row does.
 func Append(text []byte, values *value.Assignment) []byte {
-	entries := slices.Clone(values.Entries())
+	entries := writable(values)
 	slices.SortFunc(entries, func(a, b value.Entry) int { return strings.Compare(a.Name, b.Name) })
 	for _, entry := range entries {
 		text = append(append(append(text, "letting "...), entry.Name...), " be "...)
@@ -93,7 +98,7 @@ func WriteFile(path string, values *value.Assignment) error {
 // AppendJSON adds the values to text as one JSON object. Matrices are nested arrays, and domains are strings.
 func AppendJSON(text []byte, values *value.Assignment) []byte {
 	text = append(text, '{')
-	for k, entry := range values.Entries() {
+	for k, entry := range writable(values) {
 		if k > 0 {
 			text = append(text, ',')
 		}

@@ -39,7 +39,10 @@ func (c *explainCommand) Run() error {
 	case explanation.Status == backend.Unsatisfiable:
 		return exitNoSolution
 	}
-	return explanation.Stopped
+	if explanation.Stopped != nil {
+		return fmt.Errorf("%w, before it was known whether there is a solution", explanation.Stopped)
+	}
+	return nil
 }
 
 func (c *explainCommand) describe(e backend.Explanation) string {
@@ -55,24 +58,13 @@ func (c *explainCommand) describe(e backend.Explanation) string {
 		fmt.Fprintf(&text, "There is no solution, because these %d constraints cannot all hold.\n", len(e.Conflict))
 	}
 	var domains []string
-	for k, culprit := range e.Conflict {
-		if k == 0 || culprit.Span != e.Conflict[k-1].Span {
-			fmt.Fprintf(&text, "\n%s:\n%s", diag.Printable(culprit.Span.String()), diag.Snippet(culprit.Span))
+	for rest := e.Conflict; len(rest) > 0; {
+		count := slices.IndexFunc(rest, func(c backend.Culprit) bool { return c.Span != rest[0].Span })
+		if count < 0 {
+			count = len(rest)
 		}
-		var bindings, parts []string
-		for _, binding := range culprit.Bindings {
-			bindings = append(bindings, fmt.Sprintf("%s = %v", binding.Name, binding.Value))
-		}
-		if len(bindings) > 0 {
-			parts = append(parts, "for "+strings.Join(bindings, ", "))
-		}
-		if len(culprit.Parameters) > 0 {
-			parts = append(parts, "where "+strings.Join(culprit.Parameters, ", "))
-		}
-		if len(parts) > 0 {
-			fmt.Fprintf(&text, "    %s\n", strings.Join(parts, ", "))
-		}
-		domains = append(domains, culprit.Domains...)
+		describeInstances(&text, rest[:count])
+		domains, rest = append(domains, rest[0].Domains...), rest[count:]
 	}
 	if slices.Sort(domains); len(domains) > 0 {
 		fmt.Fprintf(&text, "\nThe domains involved:\n    %s\n", strings.Join(slices.Compact(domains), "\n    "))
@@ -86,6 +78,33 @@ func (c *explainCommand) describe(e backend.Explanation) string {
 		text.WriteString("\nWithout any one of them, the others can hold.\n")
 	}
 	return text.String()
+}
+
+// describeInstances shows one constraint and its instances, without the middle of a long list.
+func describeInstances(text *strings.Builder, instances []backend.Culprit) {
+	const mostShown = 30
+	fmt.Fprintf(text, "\n%s:\n%s", diag.Printable(instances[0].Span.String()), diag.Snippet(instances[0].Span))
+	for k, culprit := range instances {
+		if len(instances) > mostShown+1 && k >= mostShown-1 && k < len(instances)-1 {
+			if k == mostShown {
+				fmt.Fprintf(text, "    ... %d more, which --format json lists\n", len(instances)-mostShown)
+			}
+			continue
+		}
+		var bindings, parts []string
+		for _, binding := range culprit.Bindings {
+			bindings = append(bindings, fmt.Sprintf("%s = %v", binding.Name, binding.Value))
+		}
+		if len(bindings) > 0 {
+			parts = append(parts, "for "+strings.Join(bindings, ", "))
+		}
+		if len(culprit.Parameters) > 0 {
+			parts = append(parts, "where "+strings.Join(culprit.Parameters, ", "))
+		}
+		if len(parts) > 0 {
+			fmt.Fprintf(text, "    %s\n", strings.Join(parts, ", "))
+		}
+	}
 }
 
 func printConflict(e backend.Explanation) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/eprime-go/toolchain/eprime/diag"
 	"github.com/eprime-go/toolchain/eprime/syntax"
@@ -45,6 +46,9 @@ func (c *fmtCommand) format(ctx context.Context, path string) error {
 	case err != nil:
 		return err
 	case !c.Check && (!c.Write || path == standardStream):
+		if isTerminal(os.Stdout) {
+			formatted = withoutControls(formatted)
+		}
 		_, err = os.Stdout.WriteString(formatted)
 		return err
 	case formatted == source.Text():
@@ -54,4 +58,17 @@ func (c *fmtCommand) format(ctx context.Context, path string) error {
 		return exitNoSolution
 	}
 	return atomicfile.WriteBytes(path, []byte(formatted))
+}
+
+// withoutControls spells out the control characters that comments may hold.
+func withoutControls(text string) string {
+	var shown strings.Builder
+	for _, r := range text {
+		if r == '\n' || r == '\t' {
+			shown.WriteRune(r)
+		} else {
+			shown.WriteString(diag.Printable(string(r)))
+		}
+	}
+	return shown.String()
 }

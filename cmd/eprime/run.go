@@ -18,6 +18,8 @@ import (
 	"github.com/eprime-go/toolchain/param"
 )
 
+const maxThreads = 1 << 12
+
 type runCommand struct {
 	input
 	All          bool          `help:"Stream every solution; with an objective, every optimal one."`
@@ -28,7 +30,7 @@ type runCommand struct {
 	Start        string        `placeholder:"FILE" help:"Begin optimising from this solution."`
 	Target       *int64        `placeholder:"N" help:"Stop once the objective is at least this good."`
 	Format       string        `enum:"essence,json,board" default:"essence" help:"What standard output carries: essence, json or board."`
-	Threads      uint16        `placeholder:"N" help:"Default: all cores."`
+	Threads      int           `placeholder:"N" help:"Default: all cores."`
 	Seed         uint64        `placeholder:"N" help:"Another seed searches in another order."`
 	Solver       string        `placeholder:"NAME" help:"gini (default), a name from 'eprime solvers', dimacs:COMMAND or flatzinc:COMMAND."`
 	SolverOption solverOptions `placeholder:"WORD" help:"One more argument for an outside solver."`
@@ -65,6 +67,9 @@ func (c *runCommand) Run() error {
 	if c.Limit != nil && *c.Limit < 1 {
 		return usageErrorf("-n needs a number of at least 1")
 	}
+	if c.Threads < 0 || c.Threads > maxThreads {
+		return usageErrorf("--threads needs a number from 1 to %d", maxThreads)
+	}
 	if err := protect(c.outputPath(), c.Model, c.Param); err != nil {
 		return err
 	}
@@ -87,7 +92,7 @@ func (c *runCommand) Run() error {
 
 func (c *runCommand) options(ctx context.Context) (o backend.Options, err error) {
 	o = backend.Options{
-		Threads: int(c.Threads), Seed: c.Seed, Solver: c.Solver, SolverOptions: c.SolverOption,
+		Threads: c.Threads, Seed: c.Seed, Solver: c.Solver, SolverOptions: c.SolverOption,
 		Target: c.Target, Shard: c.Shard, OnWarning: c.warn,
 	}
 	if c.Limit != nil {

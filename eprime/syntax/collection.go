@@ -65,7 +65,8 @@ func (p *parser) bracketed() []Expr {
 }
 
 func (p *parser) matrix() Expr {
-	first, open := p.at, p.take()
+	first := p.at
+	open := p.take()
 	if p.peek().kind == tokenCells {
 		row := &Row{cellsAt: int(p.take().start)}
 		scanCells(p.source.Text(), row.cellsAt, func(c cell) { row.Values, row.Bool = append(row.Values, c.value), c.boolean })
@@ -98,7 +99,8 @@ func (p *parser) indexAndClose(open token) (index Expr) {
 }
 
 func (p *parser) set() Expr {
-	first, open := p.at, p.take()
+	first := p.at
+	open := p.take()
 	var items []Expr
 	for p.peek().text != "}" {
 		items = append(items, p.item())
@@ -116,7 +118,8 @@ func (p *parser) set() Expr {
 }
 
 func (p *parser) tuple() Expr {
-	first, open := p.at, p.takeAs(rolePrefix)
+	first := p.at
+	open := p.takeAs(rolePrefix)
 	elems := []Expr{p.binary(levelAdd)}
 	for p.accept(",") {
 		elems = append(elems, p.binary(levelAdd))

@@ -87,6 +87,8 @@ func (p *parser) unary() Expr {
 		}
 		if len(indices) == 0 {
 			p.fail(diag.Errorf(p.from(first), "there is no index between these brackets"))
+		} else if isAnotherRow(x, indices) {
+			p.fail(diag.Errorf(p.span(open), "a comma is missing between these rows"))
 		}
 		x = &Index{p.node(first), x, indices}
 	}
@@ -198,6 +200,10 @@ func (p *parser) quantifier(kind QuantifierKind) Expr {
 	q.Domain = p.domain()
 	if p.peek().text == "," && p.ahead(1).kind == tokenWord {
 		p.unexpected("a . before the body", "a quantifier has one domain; for a second, write another quantifier after the dot")
+	}
+	if p.peek().text == "where" {
+		p.unexpected("a . before the body", "write the condition in the body: . CONDITION -> BODY in a forAll, /\\ in an exists, * in a sum")
+		p.at++ // this where starts no statement
 	}
 	if !p.accept(".") {
 		p.unexpected("a . between the domain and the body of " + kind.String())

@@ -178,8 +178,11 @@ func (p *parser) lettingBody() parsedBody {
 func (p *parser) conditions() parsedExprs {
 	list := parsedExprs{}
 	for p.peek().kind != tokenEnd && !p.atStatement() {
-		list = append(list, p.expression())
-		if !p.accept(",") {
+		first := p.at
+		if list = append(list, p.expression()); cureFor(p.peek().text) != "" {
+			p.unexpected("an operator or a comma")
+		}
+		if !p.accept(",") && (p.fault == nil || !p.skipConstraint(first)) {
 			break
 		}
 	}

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/eprime-go/toolchain/eprime/diag"
 )
@@ -60,6 +61,8 @@ func (p *parser) unexpected(wanted string, hints ...string) {
 		d = diag.Errorf(span.To(p.span(next)), "|| is not an operator").Help(`write \/ for "or"`)
 	case cureFor(t.text) != "":
 		d = diag.Errorf(span, "%s cannot be used here", diag.Printable(t.text)).Help("%s", cureFor(t.text))
+	case t.kind == tokenStray && unicode.IsLetter([]rune(t.text)[0]):
+		d, hints = diag.Errorf(span, "the letter %s cannot be used here", t.text), []string{"a name has only the letters a to z and A to Z, digits and _"}
 	case t.kind == tokenStray:
 		d = diag.Errorf(span, "the character %s (%U) is not part of Essence Prime", diag.Printable(t.text), []rune(t.text)[0])
 	case (wanted == "]" || wanted == ")") && (t.kind == tokenInt || t.text == "[" || t.kind == tokenWord && !p.atStatement()):
@@ -96,9 +99,20 @@ func (p *parser) notAStatement(file *File) {
 	_, inConstraints := last.(*SuchThat)
 	keywords := []string{"language", "given", "letting", "find", "where", "such", "branching", "heuristic", "minimising", "maximising"}
 	keyword := diag.Suggest(t.text, keywords)
+	before := p.tokens[max(p.at-1, 0)]
 	switch {
 	case cureFor(t.text) != "":
 		p.unexpected("a statement")
+	case p.at == 0 && t.text == "{":
+		p.fail(diag.Errorf(p.span(t), "this looks like JSON, not Essence Prime").Help("JSON can only be a parameter or solution file"))
+	case t.text == "ESSENCE":
+		p.fail(diag.Errorf(p.span(t), "the header needs the word language").Help("write language ESSENCE' 1.0"))
+	case strings.EqualFold(before.text, "not") && !p.declared[before.text]:
+		p.fail(diag.Errorf(p.span(before), "%s cannot be used here", before.text).Help(`write !(a) for "not a"`))
+	case before.text == "if" && !p.declared["if"]:
+		p.fail(diag.Errorf(p.span(before), "if cannot be used here").Help("%s", cureFor("then")))
+	case before.kind == tokenInt && before.end == t.start && (t.kind == tokenWord || t.text == "("):
+		p.fail(diag.Errorf(p.span(t), "an operator is missing before %s", t.text).Help("to multiply, write %s * %s", before.text, t.text))
 	case t.text == "preserveVariables" || strings.HasPrefix(t.text, "SNS") || t.text == "dominance_relation" || t.text == "incomparability_function":
 		p.fail(diag.Errorf(p.span(t), "%s is an experimental form of Savile Row, and is not supported", t.text))
 	case t.kind == tokenWord && keyword != "" && !p.declared[t.text]:
@@ -114,6 +128,34 @@ func (p *parser) notAStatement(file *File) {
 	default:
 		p.unexpected("a statement such as given, letting, find or such that")
 	}
+}
+
+// isAnotherRow reports whether what follows a matrix literal cannot be its indices, but could be a row like it.
+func isAnotherRow(x Expr, indices []Expr) bool {
+	switch x.(type) {
+	case *Row:
+		return len(indices) > 1
+	case *Matrix:
+		_, nested := indices[0].(*Row)
+		return nested
+	}
+	return false
+}
+
+// skipConstraint moves on from a faulty constraint that starts at token first, and reports whether another follows.
+func (p *parser) skipConstraint(first int) bool {
+	fault, faultAt, nesting := p.fault, p.at, 0
+	p.fault = nil
+	for p.at = first; p.peek().kind != tokenEnd && (p.at < faultAt || !p.atStatement()) && nesting >= 0 && p.ended == nil; {
+		t := p.take()
+		if nesting += bracketStep(t); t.text == "," && nesting == 0 && p.at > faultAt && !p.atGenerator() {
+			p.faults.Add(fault)
+			p.depth = 0
+			return !p.faults.Full()
+		}
+	}
+	p.fault, p.at = fault, faultAt
+	return false
 }
 
 func chained(span diag.Span, first, second Op) *diag.Diagnostic {

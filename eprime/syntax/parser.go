@@ -29,8 +29,9 @@ type parser struct {
 	meter    budget.Meter
 	// fault is the first error in the statement. Once it is set the parser sees
 	// only the end of the file, so every rule returns without further checks.
-	fault *diag.Diagnostic
-	ended error
+	fault  *diag.Diagnostic
+	faults diag.List // of earlier statements and constraints
+	ended  error
 }
 
 // Parse parses a model, a parameter file or a solution file. After a faulty
@@ -108,12 +109,11 @@ func parse(ctx context.Context, source *diag.File) ([]token, *File, error) {
 		return nil, nil, err
 	}
 	file := &File{Source: source}
-	var faults diag.List
-	for p.peek().kind != tokenEnd && !faults.Full() && p.ended == nil {
+	for p.peek().kind != tokenEnd && !p.faults.Full() && p.ended == nil {
 		first := p.at
 		p.statement(g.Parser, stream, file)
 		if p.fault != nil {
-			faults.Add(p.fault)
+			p.faults.Add(p.fault)
 			p.fault, p.depth, p.at = nil, 0, max(p.at, first+1)
 			for p.peek().kind != tokenEnd && !p.atStatement() {
 				p.at++
@@ -123,8 +123,8 @@ func parse(ctx context.Context, source *diag.File) ([]token, *File, error) {
 	if p.ended != nil {
 		return nil, nil, p.ended
 	}
-	if faults.HasErrors() {
-		return nil, nil, faults.Err()
+	if p.faults.HasErrors() {
+		return nil, nil, p.faults.Err()
 	}
 	return p.tokens, file, nil
 }

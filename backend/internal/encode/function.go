@@ -147,7 +147,7 @@ func (e *encoder) element(r flat.Ref, result *integer) {
 	supports := make([][]cnf.Lit, len(result.eq))
 	for k, cell := range cells {
 		for i, v := range cell.list() {
-			if at := ceiling(result.list(), v); result.domain.Contains(v) && len(cell.eq) == 1 {
+			if at := ceiling(result.list(), v); result.domain.Contains(v) && cell.lo() == cell.hi() {
 				supports[at] = append(supports[at], selectors[k])
 			} else if result.domain.Contains(v) {
 				supports[at] = append(supports[at], cell.eq[i])

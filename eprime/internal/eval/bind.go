@@ -192,6 +192,9 @@ func EntryError(entry value.Entry, symbol *types.Symbol, fault error) *diag.Diag
 	if !placed {
 		return diag.Errorf(symbol.Span, "%s", text)
 	}
+	if part, ok := errors.AsType[*misfit](fault); ok && span.IsValid() {
+		span = locate(span, part.positions)
+	}
 	return diag.Errorf(span, "%s", text).Note(symbol.Span, "%s is declared here", symbol.Name)
 }
 

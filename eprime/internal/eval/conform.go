@@ -36,15 +36,20 @@ func Conform(v value.Value, t types.Type, index []value.Domain, base value.Domai
 
 func wrongType(want types.Type, v value.Value) error {
 	if v.Kind() == value.KindNone {
-		return fmt.Errorf(" must be %s, but has no value", want)
+		return fmt.Errorf(" must be %s, but its text is no Essence Prime value", want)
 	}
 	return fmt.Errorf(" must be %s, but its value is %s", want, types.TypeOf(v))
 }
 
 type conformer struct {
-	kind value.Kind
-	base value.Domain
-	path []int64
+	kind      value.Kind
+	base      value.Domain
+	path      []int64
+	positions []int
+}
+
+func (c *conformer) misfitf(format string, args ...any) error {
+	return &misfit{fmt.Sprintf(format, args...), c.positions}
 }
 
 func (c *conformer) place(rest int) string {
@@ -68,7 +73,7 @@ func (c *conformer) matrix(m *value.Matrix, declared []value.Domain) (*value.Mat
 		if len(declared) == 2 && m.Depth() == 2 && m.Len() > 0 && declared[1].Size() == int64(m.Len()) && declared[0].Size() == int64(m.Row(0).Len()) {
 			hint = "; its rows and columns may be swapped"
 		}
-		return nil, fmt.Errorf("%s has length %d, but its index domain %v needs length %d%s", c.place(len(declared)), m.Len(), declared[0], declared[0].Size(), hint)
+		return nil, c.misfitf("%s has length %d, but its index domain %v needs length %d%s", c.place(len(declared)), m.Len(), declared[0], declared[0].Size(), hint)
 	case m.Len() == 0:
 		domains := slices.Clone(declared)
 		for dim, d := range domains {
@@ -80,20 +85,20 @@ func (c *conformer) matrix(m *value.Matrix, declared []value.Domain) (*value.Mat
 	case len(declared) == 1:
 		for k, cell := range m.Cells() {
 			if !c.base.Contains(cell) {
-				c.path = append(c.path, index.At(int64(k)))
-				return nil, fmt.Errorf("%s is %d, which is outside its domain %v", c.place(0), cell, c.base)
+				c.path, c.positions = append(c.path, index.At(int64(k))), append(c.positions, k)
+				return nil, c.misfitf("%s is %d, which is outside its domain %v", c.place(0), cell, c.base)
 			}
 		}
 		return value.NewMatrix(c.kind, []value.Domain{index}, m.Cells()), nil
 	}
 	rows := make([]*value.Matrix, 0, m.Len())
 	for i := range index.Values() {
-		c.path = append(c.path, i)
+		c.path, c.positions = append(c.path, i), append(c.positions, len(rows))
 		row, err := c.matrix(m.Row(len(rows)), declared[1:])
 		if err != nil {
 			return nil, err
 		}
-		rows, c.path = append(rows, row), c.path[:len(c.path)-1]
+		rows, c.path, c.positions = append(rows, row), c.path[:len(c.path)-1], c.positions[:len(c.positions)-1]
 	}
 	return value.FromRows(index, rows).WithBase(c.base), nil
 }

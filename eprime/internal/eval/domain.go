@@ -36,6 +36,13 @@ func (ev *Evaluator) MatrixDomain(e *types.Expr) (index []value.Domain, base val
 		}
 	}
 	last := len(domains) - 1
+	// Rows cost memory even if they have no cells.
+	if empty := slices.IndexFunc(domains[:last], value.Domain.IsEmpty); empty > 0 && allFinite(domains[:empty]) {
+		const cellsPerRow = 32
+		if !ev.RoomFor(cellsPerRow*min(value.CellCount(domains[:empty]), MaxCells), e.Span) {
+			return nil, base, false
+		}
+	}
 	return domains[:last:last], domains[last], true
 }
 

@@ -83,6 +83,7 @@ func (f *flattener) declare(find types.Variable) {
 	for k := 0; k < len(cells) && f.ev.Spend(1, find.Domain.Span); k++ {
 		if find.Base.IsEmpty() {
 			f.require(flat.False, &types.Expr{Span: find.Statement}, nil)
+			f.warnings.causes[f.p.Origin] = "the domain of " + find.Name + " is empty"
 			break
 		}
 		cells[k] = int64(f.p.Var(find.Base))
@@ -129,7 +130,7 @@ func (f *flattener) require(r flat.Ref, e *types.Expr, bound []int) {
 	}
 	f.p.Origin = f.origin(e, bound)
 	if r == flat.False {
-		f.warnings.alwaysFalse(f.ev, e, bound)
+		f.warnings.alwaysFalse(f.ev, e, bound, f.p.Origin)
 	}
 	if f.p.Goal == flat.GoalExplain {
 		selector := f.p.Var(value.Booleans())

@@ -53,6 +53,9 @@ func (f *flattener) describe(origin flat.Origin) flat.Description {
 	for _, reading := range ev.Readings(e, bound) {
 		d.Parameters = append(d.Parameters, reading.String())
 	}
+	if cause, ok := f.warnings.causes[origin]; ok {
+		d.Parameters = append(d.Parameters, cause)
+	}
 	e.Walk(func(e *types.Expr) bool {
 		if e.Op == types.OpFind {
 			find := f.instance.Finds[e.Slot]

@@ -7,6 +7,7 @@ import (
 	"github.com/eprime-go/toolchain/eprime/diag"
 	"github.com/eprime-go/toolchain/eprime/internal/eval"
 	"github.com/eprime-go/toolchain/eprime/internal/types"
+	"github.com/eprime-go/toolchain/internal/flat"
 )
 
 // warnings reports each constraint that is false whatever the variables are: once, with a count of its instances.
@@ -15,13 +16,22 @@ type warnings struct {
 	outOfRange *types.Expr
 	found      []*diag.Diagnostic
 	counts     map[diag.Span]int
+	causes     map[flat.Origin]string // why an instance is false, where that is more than its text shows
 }
 
-func (w *warnings) alwaysFalse(ev *eval.Evaluator, e *types.Expr, bound []int) {
+func (w *warnings) alwaysFalse(ev *eval.Evaluator, e *types.Expr, bound []int, origin flat.Origin) {
+	const mostCauses = 1000
 	if w.counts == nil {
-		w.counts = map[diag.Span]int{}
+		w.counts, w.causes = map[diag.Span]int{}, map[flat.Origin]string{}
 	}
-	if w.counts[e.Span]++; w.counts[e.Span] > 1 || ev.Err != nil {
+	if w.counts[e.Span]++; w.counts[e.Span] > mostCauses || ev.Err != nil {
+		return
+	}
+	index := w.missingCell(ev, e, bound)
+	if index != "" {
+		w.causes[origin] = index + " is out of range"
+	}
+	if w.counts[e.Span] > 1 {
 		return
 	}
 	var bindings []string
@@ -33,8 +43,10 @@ func (w *warnings) alwaysFalse(ev *eval.Evaluator, e *types.Expr, bound []int) {
 		when = " for " + strings.Join(bindings, ", ")
 	}
 	d := diag.Warningf(e.Span, "this can never hold%s, so there is no solution", when)
-	if index := w.missingCell(ev, e, bound); index != "" {
+	if index != "" && e.Type.Bool {
 		d = diag.Warningf(e.Span, "%s is out of range%s, which makes this constraint false", index, when)
+	} else if index != "" {
+		d = diag.Warningf(e.Span, "%s is out of range, so the objective is undefined and there is no solution", index)
 	}
 	w.found = append(w.found, d)
 }

@@ -245,6 +245,9 @@ func (c *checker) search(stmts []syntax.Stmt) {
 func (c *checker) warn(d *diag.Diagnostic) { c.model.Warnings = append(c.model.Warnings, d) }
 
 func (c *checker) warnUnused() {
+	if len(c.model.Finds)+len(c.model.Constraints) == 0 && len(c.model.Globals) > 0 {
+		c.warn(diag.Warningf(c.model.Globals[0].Span, "this model has nothing to find").Help("if this is a parameter file, name its model before it"))
+	}
 	for _, step := range c.model.Steps {
 		switch symbol := step.Symbol; {
 		case symbol == nil || len(symbol.Uses) > 0:

@@ -100,8 +100,9 @@ func (c *checker) asScalar(e *Expr, user string) *Expr {
 	return e
 }
 
-func (c *checker) boolean(s syntax.Expr, user string) *Expr {
-	e := c.expr(s)
+func (c *checker) boolean(s syntax.Expr, user string) *Expr { return c.asBoolean(c.expr(s), user) }
+
+func (c *checker) asBoolean(e *Expr, user string) *Expr {
 	if !e.Type.IsBool() {
 		return c.mismatch(e, user, boolType.String())
 	}

@@ -56,7 +56,11 @@ func (c *checker) binary(s *syntax.Binary) *Expr {
 	case syntax.Pow:
 		return c.node(OpPow, intType, span, c.scalar(s.X, user), c.scalar(s.Y, user))
 	case syntax.Implies:
-		return c.node(OpImplies, boolType, span, c.boolean(s.X, user), c.boolean(s.Y, user))
+		x, y := c.expr(s.X), c.expr(s.Y)
+		if valid(x) && valid(y) && s.OpSpan.Text() == "=>" && !x.Type.Bool && !y.Type.Bool {
+			return c.fail(diag.Errorf(s.OpSpan, `=> means "implies", and needs Booleans`).Help(`write >= for "at least"`))
+		}
+		return c.node(OpImplies, boolType, span, c.asBoolean(x, user), c.asBoolean(y, user))
 	case syntax.Iff:
 		return c.node(OpIff, boolType, span, c.boolean(s.X, user), c.boolean(s.Y, user))
 	case syntax.In:

@@ -76,7 +76,9 @@ func paramToJSON(ctx context.Context, path string) error {
 	}
 	var members []string
 	for name, v := range values.All() {
-		members = append(members, fmt.Sprintf("%q : %s", name, jsonText(v)))
+		if v.Kind() != value.KindNone {
+			members = append(members, fmt.Sprintf("%q : %s", name, jsonText(v)))
+		}
 	}
 	return atomicfile.WriteBytes(path+".json", []byte("{\n"+strings.Join(members, ",\n")+"\n}\n"))
 }
