@@ -58,6 +58,27 @@ func TestPresolveSeesCountingArguments(t *testing.T) {
 	}
 }
 
+// The same holds of these and the linear relaxation.
+func TestRelaxationSeesShortages(t *testing.T) {
+	const roster = `find w : matrix indexed by [int(1..8), int(1..20)] of bool
+		such that forAll d : int(1..20) . sum(w[.., d]) >= 5, forAll n : int(1..8) . sum(w[n, ..]) <= 12`
+	for _, text := range []string{
+		roster,
+		"find x : matrix indexed by [int(1..30)] of int(1..7) such that atmost(x, [4 | i : int(1..7)], [i | i : int(1..7)])",
+		"find s : matrix indexed by [int(1..20)] of int(0..180) such that disjunctive(s, [10 | i : int(1..20)])",
+	} {
+		for _, threads := range []int{1, 2} {
+			if result, err := Solve(t.Context(), mustBind(t, text), Options{Threads: threads}); err != nil || result.Status != Unsatisfiable {
+				t.Errorf("%s is %s (%v)", text, result.Status, err)
+			}
+		}
+	}
+	// 20 days need 100 shifts and 8 people give 96, but 19 days need only 95.
+	if explanation, err := Explain(t.Context(), mustBind(t, roster), Options{}); err != nil || len(explanation.Conflict) != 28 || !explanation.Minimal {
+		t.Errorf("the conflict has %d members (%v)", len(explanation.Conflict), err)
+	}
+}
+
 // cover is a weighted vertex cover of a ring with chords, hard enough for helpers to start.
 const cover = `letting D be domain int(0..59) find in_ : matrix indexed by [D] of bool
 	minimising sum i : D . (1 + i * 7 % 5) * in_[i]

@@ -63,7 +63,9 @@ func (r *run) explain(ctx context.Context, explanation *Explanation) error {
 	for k, a := range p.Assumptions {
 		statements[k] = p.Provenance.Sites[p.Provenance.Site(a.Origin)].Statement
 	}
-	conflict, err := search.Explain(ctx, encoding, engine.config(), statements)
+	config := engine.config()
+	config.Problem = p
+	conflict, err := search.Explain(ctx, encoding, config, statements)
 	if conflict == nil {
 		if err == nil {
 			explanation.Status = Satisfiable

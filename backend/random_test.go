@@ -110,11 +110,11 @@ func agreesWithBruteForce(t rapid.TB, text string, variants ...Options) {
 		solved, solveErr := Solve(background, instance, options)
 		switch count := int64(len(want)); {
 		case cmp.Or(bruteErr, err, countErr, solveErr) != nil:
-			t.Fatalf("%s\nwith %013b off: %v", text, options.disabled, errors.Join(bruteErr, err, countErr, solveErr))
+			t.Fatalf("%s\nwith %015b off: %v", text, options.disabled, errors.Join(bruteErr, err, countErr, solveErr))
 		case !maps.Equal(got, want) || listed.Solutions.Int64() != count || counted.Solutions.Int64() != count || !counted.Complete:
-			t.Fatalf("%s\nwith %013b off: listed %v (%d different) and counted %v, want %d", text, options.disabled, listed.Solutions, len(got), counted.Solutions, count)
+			t.Fatalf("%s\nwith %015b off: listed %v (%d different) and counted %v, want %d", text, options.disabled, listed.Solutions, len(got), counted.Solutions, count)
 		case (solved.Status == Unsatisfiable) != (count == 0) || count > 0 && !slices.Equal(solved.Objective, solutions[0].Objective):
-			t.Fatalf("%s\nwith %013b off: %s with objective %v, but there are %d solutions", text, options.disabled, solved.Status, solved.Objective, count)
+			t.Fatalf("%s\nwith %015b off: %s with objective %v, but there are %d solutions", text, options.disabled, solved.Status, solved.Objective, count)
 		}
 	}
 }

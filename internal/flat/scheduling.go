@@ -1,6 +1,9 @@
 package flat
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Past this many time points a task, a resource is checked at the starts of tasks only.
 const maxTimesPerTask = 20
@@ -22,7 +25,23 @@ func (p *Problem) apart(start, duration []Ref, i, j int) Ref {
 		p.endsBy(start[i], duration[i], start[j]), p.endsBy(start[j], duration[j], start[i]))
 }
 
+// overloaded reports whether the least work of some tasks exceeds the time that they have, which pairs alone hide.
+func (p *Problem) overloaded(start, duration []Ref) bool {
+	first, last, work := math.Inf(1), math.Inf(-1), 0.0
+	for k := range start {
+		earliest, latest := p.Bounds(start[k])
+		if least, _ := p.Bounds(duration[k]); least > 0 {
+			first, last, work = min(first, float64(earliest)), max(last, float64(latest)+float64(least)), work+float64(least)
+		}
+	}
+	const exact = 1 << 50
+	return work > 0 && max(-first, last, work) < exact && work > last-first
+}
+
 func (p *Problem) decomposeDisjunctive(start, duration []Ref) Ref {
+	if p.overloaded(start, duration) {
+		return False
+	}
 	return p.And(p.nonNegative(duration), p.forPairs(len(start), func(i, j int) Ref { return p.apart(start, duration, i, j) }))
 }
 

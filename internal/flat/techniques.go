@@ -20,6 +20,7 @@ const (
 	Simplification                         // search: simplify the clauses first
 	Propagation                            // search: branch and bound on the flat problem
 	Backtracking                           // search: backtrack with unit propagation, before asking the SAT solver
+	Relaxation                             // search: bound and refute by linear programming
 
 	AllTechniques Techniques = 1<<iota - 1
 )

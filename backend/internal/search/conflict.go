@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/eprime-go/toolchain/backend/internal/cnf"
+	"github.com/eprime-go/toolchain/backend/internal/relax"
 	"github.com/eprime-go/toolchain/backend/internal/sat"
 )
 
@@ -28,6 +29,11 @@ func Explain(ctx context.Context, e *cnf.Encoding, c Config, groups []int) (*Con
 	for k := range all {
 		all[k] = k
 	}
+	if c.relaxes() {
+		if s.programme = relax.New(c.Problem); s.programme != nil && refuteLinearly(ctx, s.programme, func(int) bool { return true }) == nil {
+			s.programme = nil
+		}
+	}
 	if refuted, err := s.refute(ctx, all); !refuted {
 		return nil, err
 	}
@@ -49,10 +55,19 @@ type shrinker struct {
 	solver sat.Solver
 	lits   []cnf.Lit
 	core   []int
+	// programme is set if the conflict is a linear one, which the solver might take for ever to see.
+	programme *relax.Programme
 }
 
 // refute reports whether the members conflict, and then keeps their core.
 func (s *shrinker) refute(ctx context.Context, members []int) (bool, error) {
+	if s.programme != nil {
+		wanted := func(k int) bool { _, found := slices.BinarySearch(members, k); return found }
+		if support := refuteLinearly(ctx, s.programme, wanted); support != nil {
+			s.core = slices.DeleteFunc(slices.Clone(members), func(k int) bool { return !support[k] })
+			return true, nil
+		}
+	}
 	assumptions := make([]cnf.Lit, len(members))
 	for i, k := range members {
 		assumptions[i] = s.lits[k]

@@ -54,14 +54,29 @@ func Solve(ctx context.Context, e *cnf.Encoding, c Config, observer Observer) er
 			}
 		}
 		strategies := c.strategies(ctx, e, in, worker, helpers)
-		if worker == min(1, helpers) {
-			for _, search := range slices.Backward(c.depthFirstSearches(e, in)) {
-				defer search.close()
-				if helpers > 0 {
-					strategies = slices.Insert(strategies, 0, strategy(search))
-				} else if err := c.tryAlone(ctx, search); err != nil || in.closed() {
-					return err
-				}
+		if worker != min(1, helpers) {
+			return takeTurns(ctx, in, strategies)
+		}
+		// These cannot be relied on to finish. They go first, on a helper if there is one.
+		var first []strategy
+		if linear := (&relaxation{config: c, in: in, encoding: e}); c.relaxes() && helpers > 0 {
+			first = append(first, linear)
+		} else if c.relaxes() {
+			if err := linear.run(ctx, 4*firstSlice); err != nil || in.closed() {
+				return err
+			}
+		}
+		searches := c.depthFirstSearches(e, in)
+		for _, search := range searches {
+			defer search.close()
+			first = append(first, search)
+		}
+		if helpers > 0 {
+			return takeTurns(ctx, in, append(first, strategies...))
+		}
+		for _, search := range slices.Backward(searches) {
+			if err := c.tryAlone(ctx, search); err != nil || in.closed() {
+				return err
 			}
 		}
 		return takeTurns(ctx, in, strategies)
