@@ -13,6 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/eprime-go/toolchain/backend"
+	"github.com/eprime-go/toolchain/eprime"
 	"github.com/eprime-go/toolchain/eprime/diag"
 )
 
@@ -53,6 +54,7 @@ func main() { os.Exit(execute(os.Args)) }
 
 func execute(args []string) int {
 	tuneCollector()
+	go warmUp()
 	if name := strings.ToLower(filepath.Base(args[0])); strings.TrimSuffix(name, ".exe") == "savilerow" {
 		return savileRow(args[1:])
 	}
@@ -71,6 +73,9 @@ func execute(args []string) int {
 	}
 	return int(report(parsed.Run()))
 }
+
+// warmUp builds the parser while the flags are read. On a small puzzle that is a tenth of the run.
+func warmUp() { _, _ = eprime.Parse("", []byte("find x : bool")) }
 
 // grammarFor returns the part of the command line that starts with word. Describing
 // every command to kong would take as long as solving a small puzzle.

@@ -63,7 +63,28 @@ type grammar struct {
 	current *parser
 }
 
-var grammars = sync.Pool{New: func() any { return newGrammar() }}
+// A sync.Pool would hide a grammar built on one thread from a parse on another.
+var (
+	idleGrammars = make(chan *grammar, 16)
+	buildFirst   = sync.OnceFunc(func() { newGrammar().release() })
+)
+
+func acquireGrammar() *grammar {
+	buildFirst()
+	select {
+	case g := <-idleGrammars:
+		return g
+	default:
+		return newGrammar()
+	}
+}
+
+func (g *grammar) release() {
+	select {
+	case idleGrammars <- g:
+	default:
+	}
+}
 
 func newGrammar() *grammar {
 	g := &grammar{current: &parser{}}

@@ -100,8 +100,8 @@ func parse(ctx context.Context, source *diag.File) ([]token, *File, error) {
 	if foreign := p.foreignLanguage(); foreign != nil {
 		return nil, nil, foreign
 	}
-	g, _ := grammars.Get().(*grammar)
-	defer grammars.Put(g)
+	g := acquireGrammar()
+	defer g.release()
 	*g.current, p = *p, g.current
 	defer func() { *p = parser{} }()
 	stream, err := lexer.Upgrade(&tokenStream{parser: p})
