@@ -135,12 +135,24 @@ func (e *encoder) define(r flat.Ref) *integer {
 }
 
 func (e *encoder) mapped(r flat.Ref, base *integer) *integer {
-	table := e.p.Nums(r)
-	if !base.domain.Equal(e.p.Domain(e.p.Args(r)[0])) {
+	table, inputs := e.p.Nums(r), e.p.Domain(e.p.Args(r)[0])
+	if base.domain.Size() > flat.MaxListed {
+		base = e.listed(base, inputs)
+	}
+	if !base.domain.Equal(inputs) {
 		table = slices.Clone(base.list())
 		for k, v := range table {
 			table[k] = e.p.Lookup(r, v)
 		}
 	}
 	return &integer{domain: value.DomainOf(table...), narrow: true, wants: e.plan.wants[r.Node()], base: base, table: table}
+}
+
+// listed returns x with a direct view of the few values that it can take. Adders and multipliers know only its bounds.
+func (e *encoder) listed(x *integer, values value.Domain) *integer {
+	few := e.fresh(values.Intersect(x.domain), wantDirect)
+	for k, l := range e.direct(few) {
+		e.clause(l.Not(), e.is(x, few.list()[k]))
+	}
+	return few
 }
