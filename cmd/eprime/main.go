@@ -74,7 +74,7 @@ func execute(args []string) int {
 	return int(report(parsed.Run()))
 }
 
-// warmUp builds the parser while the flags are read. On a small puzzle that is a tenth of the run.
+// warmUp builds the parser while the flags are read, which shows on a small puzzle.
 func warmUp() { _, _ = eprime.Parse("", []byte("find x : bool")) }
 
 // grammarFor returns the part of the command line that starts with word. Describing

@@ -30,12 +30,13 @@ func Explain(ctx context.Context, e *cnf.Encoding, c Config, groups []int) (*Con
 		all[k] = k
 	}
 	if c.relaxes() {
-		if s.programme = relax.New(c.Problem); s.programme != nil && refuteLinearly(ctx, s.programme, func(int) bool { return true }) == nil {
-			s.programme = nil
-		}
+		s.programme = relax.New(c.Problem)
 	}
-	if refuted, err := s.refute(ctx, all); !refuted {
-		return nil, err
+	if !s.refuteLinearly(ctx, all) {
+		s.programme = nil
+		if refuted, err := s.refute(ctx, all); !refuted {
+			return nil, err
+		}
 	}
 	// While groups are tried, each keeps all its members, since another choice of them may do.
 	whole := func() []int {
@@ -61,12 +62,8 @@ type shrinker struct {
 
 // refute reports whether the members conflict, and then keeps their core.
 func (s *shrinker) refute(ctx context.Context, members []int) (bool, error) {
-	if s.programme != nil {
-		wanted := func(k int) bool { _, found := slices.BinarySearch(members, k); return found }
-		if support := refuteLinearly(ctx, s.programme, wanted); support != nil {
-			s.core = slices.DeleteFunc(slices.Clone(members), func(k int) bool { return !support[k] })
-			return true, nil
-		}
+	if s.refuteLinearly(ctx, members) {
+		return true, nil
 	}
 	assumptions := make([]cnf.Lit, len(members))
 	for i, k := range members {
@@ -81,6 +78,23 @@ func (s *shrinker) refute(ctx context.Context, members []int) (bool, error) {
 	}
 	s.core = slices.DeleteFunc(slices.Clone(members), func(k int) bool { return !blamed[s.lits[k]] })
 	return true, nil
+}
+
+// refuteLinearly is refute by the relaxation alone. The members are in ascending order.
+func (s *shrinker) refuteLinearly(ctx context.Context, members []int) bool {
+	if s.programme == nil {
+		return false
+	}
+	solver := s.programme.NewSolver(func(k int) bool { _, found := slices.BinarySearch(members, k); return found })
+	for round := 0; round < staleRounds && ctx.Err() == nil && solver.Bound <= 0 && solver.Round(); {
+		round++
+	}
+	if solver.Bound <= 0 {
+		return false
+	}
+	support := solver.Support()
+	s.core = slices.DeleteFunc(slices.Clone(members), func(k int) bool { return !support[k] })
+	return true
 }
 
 // dropEach tries the candidates without each unit in turn, the last first.

@@ -58,21 +58,17 @@ func Solve(ctx context.Context, e *cnf.Encoding, c Config, observer Observer) er
 			return takeTurns(ctx, in, strategies)
 		}
 		// These cannot be relied on to finish. They go first, on a helper if there is one.
-		var first []strategy
-		if linear := (&relaxation{config: c, in: in, encoding: e}); c.relaxes() && helpers > 0 {
-			first = append(first, linear)
-		} else if c.relaxes() {
-			if err := linear.run(ctx, 4*firstSlice); err != nil || in.closed() {
-				return err
-			}
-		}
-		searches := c.depthFirstSearches(e, in)
+		linear := &relaxation{config: c, in: in, encoding: e, finished: !c.relaxes()}
+		first, searches := []strategy{linear}, c.depthFirstSearches(e, in)
 		for _, search := range searches {
 			defer search.close()
 			first = append(first, search)
 		}
 		if helpers > 0 {
 			return takeTurns(ctx, in, append(first, strategies...))
+		}
+		if err := linear.run(ctx, 4*firstSlice); err != nil || in.closed() {
+			return err
 		}
 		for _, search := range slices.Backward(searches) {
 			if err := c.tryAlone(ctx, search); err != nil || in.closed() {

@@ -96,15 +96,3 @@ func (r *relaxation) round(ctx context.Context) error {
 		return nil
 	})
 }
-
-// refuteLinearly returns the selectors of some wanted constraints whose relaxation has no solution, or nil.
-func refuteLinearly(ctx context.Context, programme *relax.Programme, wanted func(selector int) bool) map[int]bool {
-	solver := programme.NewSolver(wanted)
-	for round := 0; round < staleRounds && ctx.Err() == nil && solver.Bound <= 0 && solver.Round(); {
-		round++
-	}
-	if solver.Bound <= 0 {
-		return nil
-	}
-	return solver.Support()
-}
