@@ -67,7 +67,7 @@ func (ev *Evaluator) arithmetic(e *types.Expr) (int64, bool) {
 		case e.Op == types.OpMul:
 			a, ok = arith.Mul(a, b)
 		case e.Op == types.OpPow:
-			if b < 0 || a == 0 && b == 0 {
+			if !powerIsDefined(a, b) {
 				return 0, false
 			}
 			a, ok = arith.Pow(a, b)
@@ -85,13 +85,13 @@ func (ev *Evaluator) arithmetic(e *types.Expr) (int64, bool) {
 	return a, ok
 }
 
+func powerIsDefined(base, exponent int64) bool { return exponent > 0 || exponent == 0 && base != 0 }
+
 // Bool evaluates a Boolean.
 func (ev *Evaluator) Bool(e *types.Expr) bool {
 	switch e.Op {
 	case types.OpEq, types.OpNe, types.OpLt, types.OpLe, types.OpGt, types.OpGe:
-		a, ok := ev.Int(e.Args[0])
-		b, alsoOK := ev.Int(e.Args[1])
-		return ok && alsoOK && compare(e.Op, a, b)
+		return ev.comparison(e)
 	case types.OpIn:
 		a, ok := ev.Int(e.Args[0])
 		d, alsoOK := ev.Domain(e.Args[1])
@@ -123,22 +123,6 @@ func (ev *Evaluator) Bool(e *types.Expr) bool {
 	}
 	n, _ := ev.Int(e)
 	return n != 0
-}
-
-func compare(op types.Op, a, b int64) bool {
-	switch op {
-	case types.OpEq:
-		return a == b
-	case types.OpNe:
-		return a != b
-	case types.OpLt:
-		return a < b
-	case types.OpLe:
-		return a <= b
-	case types.OpGt:
-		return a > b
-	}
-	return a >= b
 }
 
 func (ev *Evaluator) call(e *types.Expr) (value.Value, bool) {

@@ -92,9 +92,9 @@ func (f *flattener) comparison(e *types.Expr) flat.Ref {
 		return f.p.Eq(f.p.Isolate(f.integer(a)), f.p.Isolate(f.integer(b))).Not()
 	}
 	mark := len(f.terms)
-	constant := f.addTerms(e.Args[0], 1)
+	constant := f.addSide(e.Args[0], e.Args[1], 1)
 	middle := len(f.terms)
-	constant = f.p.Add(constant, f.addTerms(e.Args[1], -1))
+	constant = f.p.Add(constant, f.addSide(e.Args[1], e.Args[0], -1))
 	terms := f.terms[mark:]
 	if left, right := f.terms[mark:middle], f.terms[middle:]; e.Op == types.OpNe && len(left) > 1 && len(right) > 1 {
 		// Kept apart, the sides can be shared with other disequations and gathered into an allDiff.

@@ -63,7 +63,7 @@ func (f *flattener) operation(e *types.Expr) flat.Ref {
 	}
 	a, b := f.integer(e.Args[0]), f.integer(e.Args[1])
 	if e.Op == types.OpPow {
-		f.need(p.And(p.In(b, flat.AtLeast(0)), p.And(p.Is(a, 0), p.Is(b, 0)).Not()))
+		f.needPower(a, b)
 		return p.Pow(a, b)
 	}
 	f.need(p.Is(b, 0).Not())
@@ -71,6 +71,11 @@ func (f *flattener) operation(e *types.Expr) flat.Ref {
 		return p.Div(a, b)
 	}
 	return p.Mod(a, b)
+}
+
+func (f *flattener) needPower(base, exponent flat.Ref) {
+	p := f.p
+	f.need(p.And(p.In(exponent, flat.AtLeast(0)), p.And(p.Is(base, 0), p.Is(exponent, 0)).Not()))
 }
 
 // addTerms pushes coef*e on f.terms, making no node for inner sums, and returns its constant part.

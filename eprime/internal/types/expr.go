@@ -95,6 +95,8 @@ type Expr struct {
 	Decision bool
 	// Partial is set unless the node is certain to be defined. A Boolean is always defined.
 	Partial bool
+	// Multiplies is set on a power or product of decision variables, which a comparison lets pass 64 bits.
+	Multiplies bool
 
 	// Memo numbers, from 1, the constant nodes that cost enough to be worth
 	// remembering between iterations.

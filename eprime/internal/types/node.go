@@ -71,13 +71,21 @@ func (c *checker) finish(e *Expr) *Expr {
 	case OpShape:
 		e.Decision = false
 	}
-	e.Partial = e.Partial && !e.Type.IsBool()
+	e.Partial, e.Multiplies = e.Partial && !e.Type.IsBool(), multiplies(e)
 	costly := e.Loop != nil || e.Op == OpCall || e.Op == OpShape || !e.Type.IsScalar() && e.Op != OpRange && e.Op != OpMatrixDomain
 	if costly && !e.Decision && !slices.ContainsFunc(e.Free, func(slot int) bool { return c.model.Locals[slot].Type.IsMatrix() }) {
 		c.model.Memos++
 		e.Memo = c.model.Memos
 	}
 	return e
+}
+
+func multiplies(e *Expr) bool {
+	if e.Op != OpMul {
+		return e.Decision && (e.Op == OpPow || e.Op == OpCall && e.Func == builtin.Product)
+	}
+	factors := slices.DeleteFunc(slices.Clone(e.Args), (*Expr).IsConstant)
+	return len(factors) > 1 || len(factors) == 1 && factors[0].Multiplies
 }
 
 // isEmptyLiteral reports whether e is [], which fits a matrix of any type.
