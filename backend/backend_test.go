@@ -66,6 +66,7 @@ func TestRelaxationSeesShortages(t *testing.T) {
 		roster,
 		"find x : matrix indexed by [int(1..30)] of int(1..7) such that atmost(x, [4 | i : int(1..7)], [i | i : int(1..7)])",
 		"find s : matrix indexed by [int(1..20)] of int(0..180) such that disjunctive(s, [10 | i : int(1..20)])",
+		"find s : matrix indexed by [int(1..25)] of int(0..11000) such that cumulative(s, [1000 | i : int(1..25)], [2 | i : int(1..25)], 4)",
 	} {
 		for _, threads := range []int{1, 2} {
 			if result, err := Solve(t.Context(), mustBind(t, text), Options{Threads: threads}); err != nil || result.Status != Unsatisfiable {

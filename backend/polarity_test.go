@@ -22,7 +22,8 @@ var polarityCases = []string{
 	"gcc([x, y, p], [0, 1, 1], [z, q, q])", "atmost([x, y, z], [1, 0], [1, 3])", "atleast([x, y, z], [2], [0])",
 	"table([x, y], [[1, 2], [1, 0], [-2, 9]])", "table([x, y, z], [[1, 2, 3], [0, 0, 0], [1, 1, 3]])", "tableshort([x, y, z], [[[1, 2]], [[2, 0], [3, 3]]])",
 	"circuit([x, y, z; int(0..2)])", "circuit([x, y, z, p + q; int(0..3)])", "inverse([x, y], [z, 1 + p])", "inverse([x, z; int(0, 2)], [y, 2*p; int(0..1)])",
-	"cumulative([x, y, 0], [z, 2, 1], [1, 1 + p, q], 2)", "cumulative([90*x, 90*y], [100, z], [2, 1 + p], 3)", "disjunctive([x, y, 1], [z, 2, p])", "diffn([x, 0], [y, p], [z, 1], [1, 2*q])",
+	"cumulative([x, y, 0], [z, 2, 1], [1, 1 + p, q], 2)", "cumulative([p, q, p], [2, 1, z], [2, 3, y], 1 + z)", "cumulative([p, q, 1], [2, 2, 1], [1, 1, 2], x)",
+	"cumulative([90*x, 90*y], [100, z], [2, 1 + p], 3)", "disjunctive([x, y, 1], [z, 2, p])", "diffn([x, 0], [y, p], [z, 1], [1, 2*q])",
 }
 
 func TestEveryConstraintInEveryPolarity(t *testing.T) {

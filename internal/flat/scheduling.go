@@ -25,21 +25,25 @@ func (p *Problem) apart(start, duration []Ref, i, j int) Ref {
 		p.endsBy(start[i], duration[i], start[j]), p.endsBy(start[j], duration[j], start[i]))
 }
 
-// overloaded reports whether the least work of some tasks exceeds the time that they have, which pairs alone hide.
-func (p *Problem) overloaded(start, duration []Ref) bool {
+// overloaded reports whether the least work of some tasks exceeds what the resource can do
+// in the time that they have, which pairs and single times hide.
+func (p *Problem) overloaded(start, duration, use []Ref, capacity Ref) bool {
 	first, last, work := math.Inf(1), math.Inf(-1), 0.0
 	for k := range start {
 		earliest, latest := p.Bounds(start[k])
-		if least, _ := p.Bounds(duration[k]); least > 0 {
-			first, last, work = min(first, float64(earliest)), max(last, float64(latest)+float64(least)), work+float64(least)
+		length, _ := p.Bounds(duration[k])
+		if rate, _ := p.Bounds(use[k]); length > 0 && rate > 0 {
+			first, last = min(first, float64(earliest)), max(last, float64(latest)+float64(length))
+			work += float64(length) * float64(rate)
 		}
 	}
 	const exact = 1 << 50
-	return work > 0 && max(-first, last, work) < exact && work > last-first
+	_, most := p.Bounds(capacity)
+	return work > 0 && max(-first, last, work) < exact && work > (last-first)*float64(most)
 }
 
 func (p *Problem) decomposeDisjunctive(start, duration []Ref) Ref {
-	if p.overloaded(start, duration) {
+	if p.overloaded(start, duration, slices.Repeat([]Ref{True}, len(start)), True) {
 		return False
 	}
 	return p.And(p.nonNegative(duration), p.forPairs(len(start), func(i, j int) Ref { return p.apart(start, duration, i, j) }))
@@ -52,6 +56,9 @@ func (p *Problem) decomposeDiffn(x, y, width, height []Ref) Ref {
 }
 
 func (p *Problem) decomposeCumulative(start, duration, use []Ref, capacity Ref) Ref {
+	if p.overloaded(start, duration, use, capacity) {
+		return False
+	}
 	parts := []Ref{p.nonNegative(duration, use, []Ref{capacity})}
 	// The load only rises when a task starts, so no other time needs a check.
 	times := start
