@@ -44,7 +44,8 @@ func knownSolvers() []solver {
 			install: "apt install minisat"},
 		{name: "cryptominisat", programs: []string{"cryptominisat5", "cryptominisat"}, flags: []string{"--verb", "0"}, seed: "--random %d", threads: "--threads %d",
 			version: "--version", install: "apt install cryptominisat"},
-		{name: "gecode", programs: []string{"fzn-gecode"}, seed: "-r %d", threads: "-p %d", version: "-help", flatZinc: true, dialect: flatzinc.Gecode,
+		// Gecode gets one thread: with more, 6.2.0 now and then calls a search complete that is not.
+		{name: "gecode", programs: []string{"fzn-gecode"}, seed: "-r %d", version: "-help", flatZinc: true, dialect: flatzinc.Gecode,
 			install: "apt install flatzinc"},
 		{name: "ortools", programs: []string{"fzn-cp-sat", "fz"}, seed: "--fz_seed=%d", threads: "--threads=%d", flatZinc: true, dialect: flatzinc.ORTools,
 			install: "conda install -c conda-forge ortools-cpp"},
