@@ -147,14 +147,14 @@ func (e *Engine) propagate() bool {
 			next := e.fixed[n]
 			e.fixed = e.fixed[:n]
 			e.differ(next)
-			continue
+		} else {
+			n := e.queue[head]
+			if head++; head > len(e.nodes) {
+				e.queue, head = e.queue[:copy(e.queue, e.queue[head:])], 0
+			}
+			e.nodes[n].queued = false
+			e.revise(flat.RefOf(int(n)))
 		}
-		n := e.queue[head]
-		if head++; head > len(e.nodes) {
-			e.queue, head = e.queue[:copy(e.queue, e.queue[head:])], 0
-		}
-		e.nodes[n].queued = false
-		e.revise(flat.RefOf(int(n)))
 		// Bounds that creep would fill the trail, and are better left to the other engines.
 		const longestTrail = 1 << 22
 		if e.work > pauseInterval {
