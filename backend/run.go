@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"math/big"
-	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -93,12 +92,7 @@ func (r *run) reportProgress() (stop func()) {
 func perform(ctx context.Context, instance *eprime.Instance, options Options, goal flat.Goal, visit func(Solution) error) (Result, error) {
 	r := newRun(ctx, instance, options)
 	r.listing = goal != flat.GoalSolve
-	stop := r.reportProgress()
 	err := r.dispatch(ctx, goal, visit)
-	stop()
-	if r.folder != "" {
-		os.RemoveAll(r.folder)
-	}
 	result := r.result
 	result.Solutions = new(big.Int).Mul(new(big.Int).SetUint64(r.count.Load()), r.multiplier)
 	if goal == flat.GoalEnumerate {
@@ -126,6 +120,8 @@ func perform(ctx context.Context, instance *eprime.Instance, options Options, go
 }
 
 func (r *run) dispatch(ctx context.Context, goal flat.Goal, visit func(Solution) error) error {
+	defer r.removeFolder()
+	defer r.reportProgress()()
 	if err := r.validate(goal); err != nil {
 		return err
 	}

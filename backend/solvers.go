@@ -74,6 +74,12 @@ func (r *run) makeFolder() (err error) {
 	return err
 }
 
+func (r *run) removeFolder() {
+	if r.folder != "" {
+		os.RemoveAll(r.folder)
+	}
+}
+
 func (r *run) engine() (engine, error) {
 	o := r.options
 	if o.Solver == "" || o.Solver == giniName {

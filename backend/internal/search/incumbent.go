@@ -21,6 +21,9 @@ type incumbent struct {
 	cutoff       atomic.Int64 // upper, for inner loops
 	outputs      []int64      // of the best solution
 	observer     Observer
+	// err is the observer's. It is kept here because a worker may pass over an error, or be outrun by another,
+	// and a solution that was never taken would then read as a proof that there is none.
+	err error
 	// targets are the searches under way, by the bound they try. A better solution interrupts them.
 	targets map[*int64]context.CancelFunc
 }
@@ -39,8 +42,9 @@ func (in *incumbent) state() (lower, upper int64, outputs []int64) {
 }
 
 func (in *incumbent) closed() bool {
-	lower, upper, _ := in.state()
-	return lower > upper
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	return in.lower > in.upper || in.err != nil
 }
 
 func (in *incumbent) offer(e *cnf.Encoding, model cnf.Model) error {
@@ -50,8 +54,8 @@ func (in *incumbent) offer(e *cnf.Encoding, model cnf.Model) error {
 func (in *incumbent) offerOutputs(objective int64, outputs func() []int64) error {
 	in.mutex.Lock()
 	defer in.mutex.Unlock()
-	if objective > in.upper {
-		return nil
+	if objective > in.upper || in.err != nil {
+		return in.err
 	}
 	in.upper, in.outputs = objective-1, outputs()
 	in.cutoff.Store(in.upper)
@@ -60,7 +64,8 @@ func (in *incumbent) offerOutputs(objective int64, outputs func() []int64) error
 			interrupt()
 		}
 	}
-	return in.observer.Improved(in.outputs, objective)
+	in.err = in.observer.Improved(in.outputs, objective)
+	return in.err
 }
 
 // raise records that no solution better than the best known is below lower.

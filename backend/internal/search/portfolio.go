@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -47,7 +48,7 @@ func objectiveOf(e *cnf.Encoding) cnf.Objective {
 func Solve(ctx context.Context, e *cnf.Encoding, c Config, observer Observer) error {
 	in := newIncumbent(e, observer)
 	helpers := c.helpers(ctx, e)
-	return race(ctx, e, helpers, func(ctx context.Context, worker int) error {
+	err := race(ctx, e, helpers, func(ctx context.Context, worker int) error {
 		if worker == 0 {
 			if err := c.glance(ctx, e, in); err != nil || in.closed() {
 				return err
@@ -77,6 +78,7 @@ func Solve(ctx context.Context, e *cnf.Encoding, c Config, observer Observer) er
 		}
 		return takeTurns(ctx, in, strategies)
 	})
+	return cmp.Or(in.err, err)
 }
 
 // glance backtracks for a moment, which settles an easy puzzle in less time than loading it into gini takes.

@@ -12,6 +12,8 @@ import (
 	"github.com/eprime-go/toolchain/internal/flat"
 )
 
+var silent = Observer{Improved: func([]int64, int64) error { return nil }, Bounded: func(int64) {}}
+
 // randomProblem returns clauses of three with a weighted objective, and its optimum by brute force.
 func randomProblem(random *rand.Rand) (p *flat.Problem, optimum int64) {
 	const n = 12
@@ -74,11 +76,69 @@ func TestEachStrategyAlone(t *testing.T) {
 				return &neighbourhoods{config: c, in: in, encoding: e}
 			},
 		} {
-			in := newIncumbent(e, Observer{Improved: func([]int64, int64) error { return nil }, Bounded: func(int64) {}})
+			in := newIncumbent(e, silent)
 			if err := build(in).run(context.Background(), 1<<40); err != nil || !in.closed() || in.upper+1 != optimum {
 				t.Fatalf("round %d: %s ends at %d..%d (%v), want %d", round, name, in.lower, in.upper+1, err, optimum)
 			}
 		}
+	}
+}
+
+// randomAssignment returns the problem of giving each of five rows its own column, and its least cost.
+func randomAssignment(random *rand.Rand) (p *flat.Problem, optimum int64) {
+	const n = 5
+	p = flat.New(flat.GoalSolve)
+	var terms []flat.Term
+	var lines [2 * n][]flat.Ref
+	for k := range n * n {
+		cell := p.Var(value.Booleans())
+		p.Outputs, terms = append(p.Outputs, cell), append(terms, flat.Term{Ref: cell, Coef: random.Int64N(1000) - 200})
+		lines[k/n], lines[n+k%n] = append(lines[k/n], cell), append(lines[n+k%n], cell)
+	}
+	for _, line := range lines {
+		p.Post(p.Is(p.Sum(line), 1))
+	}
+	p.Projection, p.Objectives = p.Outputs, []flat.Ref{p.Linear(terms, 0)}
+	var least func(row, taken int) int64
+	least = func(row, taken int) int64 {
+		var costs []int64
+		for column := range n {
+			if taken>>column&1 == 0 {
+				costs = append(costs, terms[row*n+column].Coef+least(row+1, taken|1<<column))
+			}
+		}
+		if row == n {
+			return 0
+		}
+		return slices.Min(costs)
+	}
+	return p, least(0, 0)
+}
+
+// An assignment's linear programme has a whole optimum, so rounding settles nearly every one.
+func TestLinearBoundsOnAssignments(t *testing.T) {
+	const rounds = 40
+	random, settled := rand.New(rand.NewPCG(5, 6)), 0
+	for round := range rounds {
+		p, optimum := randomAssignment(random)
+		e, err := encode.Encode(t.Context(), p, encode.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		c, in := Config{Threads: 1, Problem: p}, newIncumbent(e, silent)
+		if err := (&relaxation{config: c, in: in, encoding: e}).run(t.Context(), 1<<40); err != nil || in.lower > optimum || in.upper+1 < optimum {
+			t.Fatalf("round %d: the relaxation ends at %d..%d (%v), want %d", round, in.lower, in.upper+1, err, optimum)
+		}
+		if in.closed() {
+			settled++
+		}
+		in = newIncumbent(e, silent)
+		if err := c.depthFirstSearches(e, in)[0].run(t.Context(), 1<<40); err != nil || !in.closed() || in.upper+1 != optimum {
+			t.Fatalf("round %d: propagation ends at %d..%d (%v), want %d", round, in.lower, in.upper+1, err, optimum)
+		}
+	}
+	if settled < rounds*3/4 {
+		t.Errorf("rounding settled %d of %d", settled, rounds)
 	}
 }
 
