@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,8 +11,10 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/eprime-go/toolchain/eprime/value"
+	"github.com/eprime-go/toolchain/internal/budget"
 	"github.com/eprime-go/toolchain/internal/flat"
 )
 
@@ -23,9 +26,10 @@ func queens(n int) string {
 func TestCounts(t *testing.T) {
 	for text, want := range map[string]string{
 		queens(10): "724",
-		"find x, y : int(1..10**18) find b : bool such that b":    "1000000000000000000000000000000000000",
-		"find x, y : int(1..3) branching on [x] such that x <= y": "3",
-		"find x, y : int(1..3) branching on [] such that x <= y":  "1",
+		"find x, y : int(1..10**18) find b : bool such that b":                                                         "1000000000000000000000000000000000000",
+		"find b : int(0..1) find x : int(103..5386) minimising 32697786243145632 * (x % 4) + b such that x - b = 2937": "1",
+		"find x, y : int(1..3) branching on [x] such that x <= y":                                                      "3",
+		"find x, y : int(1..3) branching on [] such that x <= y":                                                       "1",
 		"find x : int()": "0",
 		"find x : int(0..3) find y : bool branching on [x] such that x = y + 2":                               "2",
 		"find m : matrix indexed by [int()] of int()":                                                         "1",
@@ -112,6 +116,22 @@ func TestStoppingKeepsTheBestSolutionAndABound(t *testing.T) {
 	result, err := Solve(ctx, mustBind(t, cover), Options{Threads: 1, OnSolution: func(Solution) error { cancel(); return nil }})
 	if err != nil || result.Status != Satisfiable || result.Complete || !errors.Is(result.Stopped, context.Canceled) || *result.Bound >= result.Objective[0] {
 		t.Errorf("got %+v (%v)", result, err)
+	}
+}
+
+// Workers pass over their own deadlines and shortages of memory, and must not take the caller's for those.
+func TestACallbackErrorEndsTheSearch(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+	defer cancel()
+	for _, failure := range []error{errors.New("refused"), fmt.Errorf("saving: %w", context.DeadlineExceeded), &budget.MemoryError{}} {
+		for threads := 1; threads <= 4; threads++ {
+			calls := 0
+			refuse := func(Solution) error { calls++; return failure }
+			result, err := Solve(ctx, mustBind(t, cover), Options{Threads: threads, OnSolution: refuse, disabled: flat.Backtracking | flat.Propagation | flat.Relaxation})
+			if calls != 1 || result.Complete || !errors.Is(cmp.Or(err, result.Stopped), failure) {
+				t.Errorf("%v on %d threads: %s after %d calls (%v)", failure, threads, result.Status, calls, err)
+			}
+		}
 	}
 }
 

@@ -20,6 +20,8 @@ type Site struct {
 // immutable, when flattening ends.
 type Provenance struct {
 	Sites []Site
+	// Objective is where the objective is stated.
+	Objective Origin
 	// Describe returns an origin in the model's own words.
 	Describe func(Origin) Description
 

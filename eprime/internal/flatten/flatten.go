@@ -159,6 +159,9 @@ func (f *flattener) objective() {
 			r = f.p.Scale(r, -1, 0)
 		}
 		f.require(f.defined(0, flat.True), term, nil)
+		if f.p.Provenance.Objective == 0 {
+			f.p.Provenance.Objective = f.origin(term, nil)
+		}
 		if f.statement++; f.p.Goal != flat.GoalExplain {
 			f.p.Objectives = append(f.p.Objectives, r)
 		}

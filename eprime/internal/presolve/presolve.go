@@ -85,6 +85,11 @@ func settle(ctx context.Context, p *flat.Problem, options Options) (*flat.Proble
 			return p, nil
 		}
 		q, err := r.rebuild()
+		if r.p.Overflowed && len(r.links) > 0 {
+			// A merged variable's shift, once multiplied out, can overflow where the model does not.
+			options.Disabled |= flat.Unification
+			continue
+		}
 		if err != nil {
 			return nil, err
 		}

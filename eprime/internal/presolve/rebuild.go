@@ -116,9 +116,12 @@ func (r *rebuilder) variables() {
 	}
 }
 
-// origins returns, for each node, the origin of the first constraint that uses it.
+// origins returns, for each node, the origin of the first constraint that uses it, or else the objective's.
 func (r *rebuilder) origins() []flat.Origin {
 	origins := make([]flat.Origin, r.old.Len())
+	for _, objective := range r.old.Objectives {
+		origins[objective.Node()] = r.old.Provenance.Objective
+	}
 	for _, c := range slices.Backward(r.old.Constraints) {
 		origins[c.Ref.Node()] = c.Origin
 	}
@@ -161,7 +164,7 @@ func (r *rebuilder) expressions() error {
 		}
 		r.renamed[n] = made
 		if span := p.Provenance.Span(p.Origin); p.Overflowed {
-			return diag.Errorf(span, "overflow: a sum or product in this constraint may not fit in a 64-bit integer")
+			return diag.Errorf(span, "overflow: a sum or product here may not fit in a 64-bit integer")
 		} else if err := meter.Spend(len(args)); err != nil {
 			return budget.At(span, err)
 		}
