@@ -155,10 +155,8 @@ func (e *Engine) propagate() bool {
 			e.nodes[n].queued = false
 			e.revise(flat.RefOf(int(n)))
 		}
-		// Bounds that creep would fill the trail, and are better left to the other engines.
-		const longestTrail = 1 << 22
 		if e.work > pauseInterval {
-			e.work, e.stopped = 0, len(e.boundsTrail) > longestTrail || !e.host.Pause(e.done())
+			e.work, e.stopped = 0, e.creeping() || !e.host.Pause(e.done())
 			e.failed = e.failed || e.stopped
 		}
 	}
@@ -167,6 +165,12 @@ func (e *Engine) propagate() bool {
 	}
 	e.queue, e.fixed = e.queue[:0], e.fixed[:0]
 	return !e.failed
+}
+
+// creeping reports whether bounds move by such small steps that they would fill the memory. Other engines do better there.
+func (e *Engine) creeping() bool {
+	const leastTrail, trailPerNode = 1 << 20, 16
+	return len(e.boundsTrail) > leastTrail+trailPerNode*len(e.nodes)
 }
 
 // done estimates the share of the tree behind, taking all values of a variable to have subtrees of one size.
