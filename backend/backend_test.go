@@ -49,6 +49,16 @@ func TestCounts(t *testing.T) {
 	}
 }
 
+func TestWideSumsWithLargeCoefficientsStaySmall(t *testing.T) {
+	const maxClauses = 10_000 // adders need about 3,000, and a decision diagram 230,000
+	instance := mustBind(t, `find hours : int(0..9000) find rush : bool find fee : int(0..700000000)
+		such that fee = max(70001 * hours, 70001 * rush + 2), hours % 1000 = 1`)
+	result, err := Count(t.Context(), instance, Options{})
+	if err != nil || result.Solutions.String() != "18" || result.Stats.Clauses > maxClauses {
+		t.Errorf("%v solutions (%v) with %d clauses, want 18 with at most %d", result.Solutions, err, result.Stats.Clauses, maxClauses)
+	}
+}
+
 // These take clause learning exponential time, and presolve none at all.
 func TestPresolveSeesCountingArguments(t *testing.T) {
 	for _, text := range []string{

@@ -3,6 +3,7 @@ package encode
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/eprime-go/toolchain/backend/internal/cnf"
@@ -50,7 +51,7 @@ func (e *encoder) planDiagram(terms []term, bound, limit int64) *diagram {
 	if !e.on(flat.Diagrams) || !modest(terms) {
 		return nil
 	}
-	d := &diagram{budget: limit}
+	d := &diagram{}
 	for _, t := range terms {
 		if t.x.unary() {
 			values := slices.Clone(scaledValues(t))
@@ -75,11 +76,28 @@ func (e *encoder) planDiagram(terms []term, bound, limit int64) *diagram {
 		rest += slices.Max(d.levels[i].values)
 		d.levels[i].rest = rest
 	}
+	if slices.ContainsFunc(d.levels, func(l level) bool { return l.bit >= 0 }) {
+		limit = min(limit, d.wideLimit())
+	}
+	d.budget = limit
 	d.root = d.build(0, bound).node
 	if e.spend(int(limit - d.budget)); d.budget < 0 {
 		return nil
 	}
 	return d
+}
+
+// wideLimit is the size past which adders are better for a sum with a wide term. Over bits a diagram
+// propagates little more than they do, and large coefficients can make it a hundred times their size.
+func (d *diagram) wideLimit() (edges int64) {
+	const adderClausesPerBit, worthTimesAdders = 14, 8
+	for _, l := range d.levels {
+		width := bits.Len(uint(len(l.values) - 1))
+		inputs := width * bits.OnesCount64(uint64(max(l.term.coef, -l.term.coef)))
+		binaryView := width * len(l.values)
+		edges += int64(worthTimesAdders*adderClausesPerBit*inputs + binaryView)
+	}
+	return edges
 }
 
 // unwrap returns the term over the integer that has the literals, and the constant that this leaves out.
