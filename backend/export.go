@@ -116,6 +116,6 @@ func ExportSavileRow(ctx context.Context, instance *eprime.Instance) (model, par
 	if _, err := instance.Vet(ctx); err != nil {
 		return "", "", err
 	}
-	text, err := instance.Portable(ctx, nil)
+	text, err := instance.Portable(ctx, eprime.PortableOptions{})
 	return text.Model, text.Parameters, err
 }

@@ -66,7 +66,9 @@ func (in *Instance) Presolve(ctx context.Context, p *flat.Problem, disabled flat
 }
 
 // Portable returns the instance in the part of the language that Savile Row accepts.
-// If objective is not nil, the model requires that value of its objectives instead of optimising them.
-func (in *Instance) Portable(ctx context.Context, objective []int64) (*portable.Text, error) {
-	return portable.Print(ctx, in.bound, objective)
+func (in *Instance) Portable(ctx context.Context, options PortableOptions) (*portable.Text, error) {
+	return portable.Print(ctx, in.bound, options)
 }
+
+// PortableOptions change the text that Portable returns. The zero value keeps the model as it is.
+type PortableOptions = portable.Options

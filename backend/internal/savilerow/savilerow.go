@@ -7,7 +7,6 @@ package savilerow
 import (
 	"context"
 	"errors"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,7 +30,8 @@ type Request struct {
 
 // Run gives visit each solution. If it returns no error, the search was as complete as the request needs.
 func Run(ctx context.Context, folder string, instance *eprime.Instance, request Request, visit func(*value.Assignment) error) error {
-	text, err := instance.Portable(ctx, request.Objective)
+	route := chooseRoute(request, instance)
+	text, err := instance.Portable(ctx, eprime.PortableOptions{Objective: request.Objective, Copies: route.copies})
 	if err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func Run(ctx context.Context, folder string, instance *eprime.Instance, request 
 	if err := errors.Join(os.WriteFile(model, []byte(text.Model), 0o600), os.WriteFile(parameters, []byte(text.Parameters), 0o600), os.RemoveAll(parameters+".info")); err != nil {
 		return err
 	}
-	words := slices.Concat(request.Words, route(request, instance), []string{"-in-eprime", model, "-in-param", parameters, "-run-solver", "-S0", "-solutions-to-stdout-one-line"})
+	words := slices.Concat(route.words, []string{"-in-eprime", model, "-in-param", parameters, "-run-solver", "-S0", "-solutions-to-stdout-one-line"})
 	if request.Solutions == 0 {
 		words = append(words, "-all-solutions")
 	} else {
@@ -57,7 +57,9 @@ func Run(ctx context.Context, folder string, instance *eprime.Instance, request 
 		}
 		solution := value.NewAssignment()
 		for name, v := range read.All() {
-			solution.Set(text.Renamed[name], v)
+			if declared, ok := text.Renamed[name]; ok {
+				solution.Set(declared, v)
+			}
 		}
 		found++
 		return visit(asDeclared(instance, solution))
@@ -96,27 +98,4 @@ func asDeclared(instance *eprime.Instance, solution *value.Assignment) *value.As
 		}
 	}
 	return solution
-}
-
-// route picks a solver for Savile Row unless the user has. Minion, its default, has
-// 32-bit integers, and only a level below -O2 keeps Savile Row from calling it on the other routes.
-func route(request Request, instance *eprime.Instance) (flags []string) {
-	words := request.Words
-	wide := slices.ContainsFunc(instance.Variables(), func(v eprime.Variable) bool {
-		return !v.Domain.IsEmpty() && (v.Domain.Min() <= math.MinInt32 || v.Domain.Max() >= math.MaxInt32)
-	})
-	if _, err := process.Find("minion"); err == nil && !wide {
-		return nil
-	}
-	if !slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-O") }) {
-		// At -O1 it may replace a variable by an expression, and then cannot list solutions.
-		if flags = []string{"-O1"}; request.Solutions != 1 {
-			flags = []string{"-O0"}
-		}
-	}
-	routes := []string{"-minion", "-minion-bin", "-sat", "-gecode", "-chuffed", "-or-tools", "-flatzinc", "-smt", "-maxsat"}
-	if path, err := process.Find("kissat", "cadical"); err == nil && !slices.ContainsFunc(words, func(word string) bool { return slices.Contains(routes, word) }) {
-		flags = append(flags, "-sat", "-sat-family", "cadical", "-satsolver-bin", path)
-	}
-	return flags
 }

@@ -24,9 +24,13 @@ func (p *printer) call(e *types.Expr) string {
 	case builtin.Count:
 		// Minion counts only a constant value.
 		if args[1].Decision {
-			i := p.declare(&types.Symbol{Name: "i"})
+			i := p.fresh("i")
 			defer delete(p.taken, i)
 			return fmt.Sprintf("count([%s[%s] - %s | %[2]s : indexOf(%[1]s)], 0)", p.operand(args[0]), i, p.operand(args[1]))
+		}
+	case builtin.GCC:
+		if !p.isDistinct(args[1]) {
+			return p.gcc(args[0], args[1], args[2])
 		}
 	case builtin.Table:
 		if len(args[1].Free) == 0 {
@@ -42,6 +46,22 @@ func (p *printer) call(e *types.Expr) string {
 		}
 	}
 	return e.Func.String() + "(" + p.list(args) + ")"
+}
+
+// isDistinct reports whether a constant vector is known to repeat no value.
+func (p *printer) isDistinct(vector *types.Expr) bool {
+	if len(vector.Free) > 0 {
+		return false
+	}
+	m, defined := p.ev.Matrix(vector)
+	return defined && len(slices.Compact(slices.Sorted(slices.Values(m.Cells())))) == m.Len()
+}
+
+// gcc counts each value on its own, since Savile Row loses solutions if one is listed twice.
+func (p *printer) gcc(x, values, counts *types.Expr) string {
+	k := p.fresh("k")
+	defer delete(p.taken, k)
+	return fmt.Sprintf("(forAll %[1]s : int(1..length(%[3]s)) . count(%[2]s, flatten([%[3]s])[%[1]s]) = flatten([%[4]s])[%[1]s])", k, p.expr(x), p.expr(values), p.expr(counts))
 }
 
 // indexOf returns the index domain of a vector, if it has one that no quantifier variable changes.

@@ -68,6 +68,10 @@ func (p *printer) expr(e *types.Expr) string {
 		return p.call(e)
 	case types.OpCatchUndef:
 		return p.catchUndef(args[0], args[1])
+	case types.OpPow:
+		if args[1].Decision {
+			return p.power(args[0], args[1])
+		}
 	case types.OpIn:
 		if text, ok := p.openMembership(args[0], args[1]); ok {
 			return text
@@ -131,6 +135,11 @@ func (p *printer) catchUndef(e, fallback *types.Expr) string {
 		return "catchUndef(" + p.expr(e) + ", " + p.expr(fallback) + ")"
 	}
 	return fmt.Sprintf("(catchUndef(%s - %s, 0) + %[2]s)", p.operand(e), p.operand(fallback))
+}
+
+// power leaves undefinedness to a division, since on its Minion route Savile Row requires every power to be defined.
+func (p *printer) power(base, exponent *types.Expr) string {
+	return fmt.Sprintf("(%[1]s ** max(%[2]s, toInt(%[1]s = 0))) / toInt(%[2]s >= toInt(%[1]s = 0))", p.operand(base), p.operand(exponent))
 }
 
 // openMembership spells membership of an infinite set as comparisons, since Minion takes no such set.

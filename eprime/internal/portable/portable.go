@@ -8,6 +8,7 @@ package portable
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/eprime-go/toolchain/eprime/internal/eval"
@@ -20,8 +21,17 @@ const header = "language ESSENCE' 1.0\n"
 // Text is a model and its parameter file.
 type Text struct {
 	Model, Parameters string
-	// Renamed gives the model's own name for each find that had to change it.
+	// Renamed gives the model's own name for each find but the copies.
 	Renamed map[string]string
+}
+
+// Options change the text for one run of Savile Row.
+type Options struct {
+	// Objective, if not nil, is required of the objectives in place of optimising them.
+	Objective []int64
+	// Copies ties each find to a new one. Savile Row's SAT route lists only one
+	// value of a variable that is in no constraint once the model is simplified.
+	Copies bool
 }
 
 type printer struct {
@@ -33,8 +43,8 @@ type printer struct {
 	posted *types.Expr
 }
 
-// Print returns the text of an instance, with its objectives fixed to the given values if there are any.
-func Print(ctx context.Context, instance *types.Instance, objective []int64) (*Text, error) {
+// Print returns the text of an instance.
+func Print(ctx context.Context, instance *types.Instance, options Options) (*Text, error) {
 	p := &printer{instance: instance, ev: eval.New(ctx, instance), names: map[*types.Symbol]string{}, taken: map[string]bool{}}
 	for _, word := range strings.Fields("min max table matrix lex") {
 		p.taken[word] = true
@@ -57,21 +67,50 @@ func Print(ctx context.Context, instance *types.Instance, objective []int64) (*T
 	for _, find := range instance.Finds {
 		name := p.declare(find.Symbol)
 		text.Renamed[name] = find.Name
-		model.WriteString("find " + name + " : " + matrixDomain(find.Index, find.Base.String()) + "\n")
+		model.WriteString(declaration(name, find))
 	}
-	model.WriteString(p.statements(objective))
+	var ties []string
+	if options.Copies {
+		var declarations string
+		declarations, ties = p.copies()
+		model.WriteString(declarations)
+	}
+	model.WriteString(p.statements(options.Objective, ties))
 	text.Model, text.Parameters = header+model.String(), header+parameters.String()
 	return text, p.ev.Err
 }
 
-func (p *printer) statements(objective []int64) (text string) {
+func declaration(name string, find types.Variable) string {
+	return "find " + name + " : " + matrixDomain(find.Index, find.Base.String()) + "\n"
+}
+
+// copies declares a copy of each find, and returns the constraints that make the two equal.
+func (p *printer) copies() (declarations string, ties []string) {
+	for _, find := range p.instance.Finds {
+		if slices.ContainsFunc(find.Index, value.Domain.IsEmpty) {
+			continue
+		}
+		name, quantifiers, cell := p.fresh(find.Name), "", ""
+		var indices []string
+		for _, domain := range find.Index {
+			// It stays taken, so that no later copy gets this name.
+			i := p.fresh("i")
+			quantifiers, indices = quantifiers+"forAll "+i+" : "+domain.String()+" . ", append(indices, i)
+			cell = "[" + strings.Join(indices, ", ") + "]"
+		}
+		declarations += declaration(name, find)
+		ties = append(ties, quantifiers+p.names[find.Symbol]+cell+" = "+name+cell)
+	}
+	return declarations, ties
+}
+
+func (p *printer) statements(objective []int64, constraints []string) (text string) {
 	if search := p.instance.Search; search.Projected {
 		text += "branching on [" + p.list(search.Branching) + "]\n"
 	}
 	if heuristic := p.instance.Search.Heuristic; heuristic != "" {
 		text += "heuristic " + heuristic + "\n"
 	}
-	var constraints []string
 	if o := p.instance.Objective; o != nil && objective == nil {
 		direction, terms := "minimising ", p.list(o.Terms)
 		if o.Maximising {
@@ -98,10 +137,20 @@ func (p *printer) statements(objective []int64) (text string) {
 // declare gives a symbol a name that Savile Row allows and that shadows nothing.
 func (p *printer) declare(symbol *types.Symbol) string {
 	name := symbol.Name
-	for n := 1; p.taken[name] || name != symbol.Name && p.instance.Lookup(name) != nil; n++ {
-		name = fmt.Sprintf("%s_%d", symbol.Name, n)
+	if p.taken[name] {
+		name = p.fresh(name)
 	}
 	p.names[symbol], p.taken[name] = name, true
+	return name
+}
+
+// fresh takes a name that is not in use and that the model does not declare.
+func (p *printer) fresh(stem string) string {
+	name := stem
+	for n := 1; p.taken[name] || p.instance.Lookup(name) != nil; n++ {
+		name = fmt.Sprintf("%s_%d", stem, n)
+	}
+	p.taken[name] = true
 	return name
 }
 
