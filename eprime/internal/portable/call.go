@@ -32,6 +32,9 @@ func (p *printer) call(e *types.Expr) string {
 		if !p.isDistinct(args[1]) {
 			return p.gcc(args[0], args[1], args[2])
 		}
+	case builtin.Inverse:
+		// Savile Row's own accepts values that are no index, and fails on index domains with holes.
+		return "(" + p.undoes(args[0], args[1]) + ` /\ ` + p.undoes(args[1], args[0]) + ")"
 	case builtin.Table:
 		if len(args[1].Free) == 0 {
 			if rows, ok := p.ev.Matrix(args[1]); ok && rows.Len() == 0 {
@@ -62,6 +65,13 @@ func (p *printer) gcc(x, values, counts *types.Expr) string {
 	k := p.fresh("k")
 	defer delete(p.taken, k)
 	return fmt.Sprintf("(forAll %[1]s : int(1..length(%[3]s)) . count(%[2]s, flatten([%[3]s])[%[1]s]) = flatten([%[4]s])[%[1]s])", k, p.expr(x), p.expr(values), p.expr(counts))
+}
+
+// undoes says that back leads from each value of forth to its index.
+func (p *printer) undoes(forth, back *types.Expr) string {
+	i := p.fresh("i")
+	defer delete(p.taken, i)
+	return fmt.Sprintf("(forAll %[1]s : indexOf(%[2]s) . %[3]s[%[2]s[%[1]s]] = %[1]s)", i, p.operand(forth), p.operand(back))
 }
 
 // indexOf returns the index domain of a vector, if it has one that no quantifier variable changes.
